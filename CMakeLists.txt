@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(cleat VERSION 0.1.0 DESCRIPTION "OpenCL compute that is fast and never fails silently" LANGUAGES C CXX)
+
+option(CLEAT_BUILD_COMMAND "Build the cleat command and the checker" ${PROJECT_IS_TOP_LEVEL})
+option(CLEAT_BUILD_TESTS "Build the tests and the examples" OFF)
+option(CLEAT_BUILD_BENCH "Build the benchmarks" OFF)
+option(CLEAT_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/CleatEmbed.cmake)
+include(cmake/CleatTargets.cmake)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_path(CLEAT_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+
+add_subdirectory(src/base)
+
+if(CLEAT_BUILD_COMMAND)
+    add_subdirectory(src/cli)
+endif()
+
+if(CLEAT_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+namespace CLI {
+class App;
+}
+
+namespace cleat::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failed = 1;
+inline constexpr int exit_wrong_usage = 2;
+
+/// Runs a subcommand whose arguments have been parsed, and returns the exit status. A CLI::ParseError
+/// that it throws counts as wrong usage, and any other exception as a failure.
+using Action = std::function<int()>;
+
+// Each of these declares one subcommand's arguments and returns what runs it.
+
+} // namespace cleat::cli

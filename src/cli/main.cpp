@@ -1,0 +1,67 @@
+#include "command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <map>
+#include <new>
+#include <system_error>
+
+namespace cleat::cli {
+namespace {
+
+struct Subcommand {
+    const char* name;
+    const char* summary;
+    Action (*declare)(CLI::App&);
+};
+
+const std::initializer_list<Subcommand> subcommands = {};
+
+int parse_and_run(int argc, char** argv) {
+    CLI::App app{"OpenCL compute that is fast and never fails silently.", "cleat"};
+    app.set_version_flag("--version", "cleat " CLEAT_VERSION);
+    app.require_subcommand(0, 1);
+    std::map<const CLI::App*, Action> actions;
+    for (const Subcommand& subcommand : subcommands) {
+        CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary);
+        actions[parser] = subcommand.declare(*parser);
+    }
+
+    try {
+        app.parse(argc, argv);
+        if (app.get_subcommands().empty()) {
+            std::cerr << app.help();
+            return exit_wrong_usage;
+        }
+        return actions.at(app.get_subcommands().front())();
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = app.get_subcommands();
+        fmt::print(stderr, "error: {}\n  help: run 'cleat {}--help'\n", error.what(),
+                   chosen.empty() ? "" : chosen.front()->get_name() + " ");
+        return exit_wrong_usage;
+    }
+}
+
+} // namespace
+} // namespace cleat::cli
+
+int main(int argc, char** argv) {
+    try {
+        const int status = cleat::cli::parse_and_run(argc, argv);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            throw std::system_error{errno, std::generic_category(), "cannot write to standard output"};
+        }
+        return status;
+    } catch (const std::bad_alloc&) {
+        std::fputs("error: out of host memory\n", stderr);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+    }
+    return cleat::cli::exit_failed;
+}

@@ -1,0 +1,38 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+# The system's Python comes first: it is the one that the distribution's pytest and NumPy belong to.
+find_program(CLEAT_PYTHON python3 HINTS /usr/bin REQUIRED)
+include(GoogleTest)
+
+add_library(cleat_test_support INTERFACE)
+target_include_directories(cleat_test_support INTERFACE support)
+target_link_libraries(cleat_test_support INTERFACE GTest::gmock_main rapidcheck)
+
+# Tests keep their compiled kernels in the build folder, not in the user's cache.
+set(cleat_test_cache "CLEAT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+
+# cleat_test(<name> SOURCES <file>... USES <target>...): a GoogleTest program.
+function(cleat_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE cleat_test_support ${arg_USES})
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>) # builds in half the time
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+    cleat_strict(${name})
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         PROPERTIES ENVIRONMENT "${cleat_test_cache}")
+endfunction()
+
+# cleat_command_tests(<file.py>...): pytest files that drive the built programs as a user would.
+function(cleat_command_tests)
+    foreach(file IN LISTS ARGN)
+        cmake_path(GET file STEM name)
+        add_test(NAME ${name} COMMAND "${CLEAT_PYTHON}" -B -m pytest "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+        set_tests_properties(${name} PROPERTIES
+            ENVIRONMENT "${cleat_test_cache};CLEAT_BUILD=${PROJECT_BINARY_DIR}"
+            SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+    endforeach()
+endfunction()
+
+add_subdirectory(base)
+add_subdirectory(cli)

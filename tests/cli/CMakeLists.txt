@@ -1,0 +1,3 @@
+cleat_command_tests(
+    test_usage.py
+)

@@ -1,0 +1,29 @@
+"""Runs the built programs for the command tests."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLEAT_BUILD", ROOT / "build"))
+CLEAT = BUILD / "bin" / "cleat"
+
+
+def run(*command, stdin=b"", env=None, cwd=None, timeout=300):
+    """Runs a command with `env` added to the environment, and returns it with its output as text."""
+    done = subprocess.run([str(word) for word in command], input=stdin, capture_output=True, cwd=cwd,
+                          env={**os.environ, **(env or {})}, timeout=timeout)
+    done.stdout = done.stdout.decode(errors="replace")
+    done.stderr = done.stderr.decode(errors="replace")
+    return done
+
+
+def cleat(*arguments, **options):
+    return run(CLEAT, *arguments, **options)
+
+
+def cleat_json(*arguments, **options):
+    """The --json result of a command that must succeed."""
+    done = cleat(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)

@@ -1,0 +1,47 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages behind each entry script, and their installation. Source this file.
+
+build_packages=(
+    g++ cmake ninja-build
+    opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd
+    libcli11-dev libfast-float-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
+)
+test_packages=(
+    ocl-icd-opencl-dev
+    libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
+    python3-numpy python3-pytest
+)
+bench_packages=(
+    libboost-dev
+)
+lint_packages=(
+    clang-format clang-tidy-16 flake8 git shellcheck
+)
+
+# install_missing PACKAGE...: installs those that are absent, and says which.
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "note: this is not Debian; the build needs the equivalents of: $*" >&2
+        return
+    fi
+    local installed package missing=() as_root=()
+    installed=$(dpkg-query --show --showformat '${db:Status-Status}:${Package} ' "$@" 2>/dev/null || true)
+    for package; do
+        [[ " $installed" == *" installed:$package "* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "installing: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "error: installing packages needs root, and there is no sudo here" >&2
+            echo "  help: as root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    # Standard input may hold the user's data, and standard output is for results.
+    "${as_root[@]}" apt-get update -qq </dev/null >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
