@@ -19,6 +19,14 @@ find_package(nlohmann_json REQUIRED)
 find_path(CLEAT_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 
 add_subdirectory(src/base)
+add_subdirectory(src/core)
+
+# What users link: the public headers, and the modules without their private ones.
+add_library(cleat INTERFACE)
+add_library(cleat::cleat ALIAS cleat)
+target_include_directories(cleat INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(cleat INTERFACE cxx_std_20)
+target_link_libraries(cleat INTERFACE $<LINK_ONLY:cleat_core>)
 
 if(CLEAT_BUILD_COMMAND)
     add_subdirectory(src/cli)
@@ -26,5 +34,6 @@ endif()
 
 if(CLEAT_BUILD_TESTS)
     enable_testing()
+    add_subdirectory(examples)
     add_subdirectory(tests)
 endif()

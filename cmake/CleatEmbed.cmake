@@ -2,7 +2,7 @@
 #
 # Compiles each file's text into <target>. For add.cl, `#include "add.cl.hpp"` declares
 # `kernels::add`, a std::string_view. A quoted #include is resolved beside the including file and
-# embedded too, once. #line directives keep the real files and lines in build errors and findings.
+# embedded too. #line directives keep the real files and lines in build errors and findings.
 function(cleat_embed target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE" "")
     if(NOT arg_NAMESPACE)

@@ -1,0 +1,3 @@
+__kernel void increment(__global int* counter) {
+    atomic_inc(counter);
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cleat/native.hpp>
+
+#include <chrono>
+#include <memory>
+
+namespace cleat {
+
+/// A command in a queue. A default-made event stands for no work, and is done.
+class Event {
+public:
+    Event() = default;
+
+    /// Shares an existing event. The caller keeps its own reference.
+    explicit Event(cl_event native);
+
+    /// Blocks until the command has ended, and throws if it failed.
+    void wait() const;
+
+    /// Whether the command has ended. Throws if it failed.
+    bool done() const;
+
+    /// Waits, and gives the command's time on the device. Needs QueueOptions::timing.
+    std::chrono::nanoseconds duration() const;
+
+    cl_event native() const { return last_.get(); }
+
+private:
+    friend detail::Access;
+
+    std::shared_ptr<_cl_event> first_; ///< set when the command ran in several pieces
+    std::shared_ptr<_cl_event> last_;
+};
+
+} // namespace cleat

@@ -1,0 +1,26 @@
+cleat_module(core
+    SOURCES
+        argument_binding.cpp
+        context.cpp
+        device.cpp
+        device_choice.cpp
+        driver.cpp
+        event.cpp
+        grid_check.cpp
+        kernel.cpp
+        launch.cpp
+        memory.cpp
+        parallel.cpp
+        pinned_pool.cpp
+        program.cpp
+        program_cache.cpp
+        queue.cpp
+        shared_library.cpp
+        signature.cpp
+        slicing.cpp
+        transfer.cpp
+        type_probe.cpp
+    USES cleat_base Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(cleat_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(cleat_core PRIVATE nlohmann_json::nlohmann_json)
+cleat_embed(cleat_core sliced_grid.cl type_probe.cl NAMESPACE cleat::kernels)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/driver.hpp"
+
+#include <cleat/queue.hpp>
+
+namespace cleat::detail {
+
+struct Access {
+    template <typename Wrapper>
+    static auto& state(const Wrapper& wrapper) {
+        return *wrapper.state_;
+    }
+
+    static Kernel kernel(std::shared_ptr<KernelState> state) { return Kernel{std::move(state)}; }
+
+    /// Takes over a reference that the driver has just returned.
+    static Event event(cl_event fresh) {
+        Event event;
+        event.last_ = Owned<cl_event>{fresh};
+        return event;
+    }
+
+    static Event spanning(const Event& first, Event last) {
+        last.first_ = first.last_;
+        return last;
+    }
+
+    /// The same device under another description. Every choice of path follows the description, so
+    /// tests can run a GPU's path, or one without doubles, on any device.
+    static Device described_as(Device device, DeviceInfo info) {
+        device.info_ = std::make_shared<const DeviceInfo>(std::move(info));
+        return device;
+    }
+
+    /// A launch whose argument types are only known at run time.
+    static void launch(const Queue& queue, const Kernel& kernel, const Grid& grid,
+                       std::span<const Argument> arguments, const Slicing* slicing = nullptr,
+                       Event* event = nullptr) {
+        queue.launch(kernel, grid, arguments, slicing, event);
+    }
+
+    static void write(const Queue& queue, const Region& target, std::span<const std::byte> bytes) {
+        queue.write_bytes(target, bytes, 1);
+    }
+
+    static void read(const Queue& queue, const Region& source, std::span<std::byte> bytes) {
+        queue.read_bytes(source, bytes, 1);
+    }
+
+    static std::shared_ptr<void> map(const Queue& queue, const Region& region, bool writable) {
+        return queue.map_bytes(region, writable);
+    }
+};
+
+} // namespace cleat::detail

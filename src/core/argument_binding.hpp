@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/kernel_state.hpp"
+
+#include <span>
+
+namespace cleat::detail {
+
+/// Checks arguments against a kernel's signature and sets them. It holds the kernel, and the sub-buffers that
+/// stand for views, until it ends: enqueue the launch meanwhile.
+class ArgumentBinding {
+public:
+    ArgumentBinding(KernelState& kernel, std::span<const Argument> arguments);
+
+private:
+    void bind(const Argument& argument);
+    void bind_value(const Argument& argument);
+    void bind_integer(const Argument& argument);
+    void bind_view(const Argument& argument);
+    void bind_local(const Argument& argument);
+    void require_element_type(const Argument& argument) const;
+    void set(std::size_t size, const void* value) const;
+
+    const Parameter& parameter() const { return kernel_.signature().parameters[index_]; }
+    const DeviceInfo& device() const { return kernel_.program().device().info(); }
+
+    /// Throws "kernel 'k': parameter 1, 'int n', <problem>".
+    [[noreturn]] void reject(std::string_view problem, const std::string& help = {},
+                             cl_int status = CL_SUCCESS) const;
+
+    KernelState& kernel_;
+    std::scoped_lock<std::mutex> lock_;
+    cl_uint index_ = 0;
+    std::uint64_t local_memory_;
+    std::vector<Owned<cl_mem>> sub_buffers_;
+};
+
+} // namespace cleat::detail

@@ -1,0 +1,71 @@
+#include "base/hash.hpp"
+#include "core/context_state.hpp"
+#include "core/program_state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cleat {
+namespace detail {
+namespace {
+
+Owned<cl_context> create_context(const Device& device) {
+    cl_device_id id = device.native();
+    auto* platform = query<cl_platform_id>(driver().clGetDeviceInfo, id, CL_DEVICE_PLATFORM);
+    const std::array<cl_context_properties, 3> properties{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
+    return create(fmt::format("open '{}'", device.info().name), driver().clCreateContext, properties.data(),
+                  1U, &id, nullptr, nullptr);
+}
+
+} // namespace
+
+ContextState::ContextState(Owned<cl_context> handle, Device device, const ContextOptions& options)
+    : handle_{std::move(handle)}, device_{std::move(device)}, account_{std::make_shared<MemoryAccount>()},
+      pinned_{handle_.get(), device_.native()} {
+    account_->limit = std::min(device_.info().memory, options.memory_limit.value_or(UINT64_MAX));
+}
+
+std::shared_ptr<ProgramState> ContextState::library_program(std::string_view source, std::string_view flags) {
+    // Users' expressions are part of some sources, so there can be any number of them.
+    constexpr std::size_t most_programs = 256;
+    const std::string key = base::fingerprint({source, flags});
+    const std::scoped_lock lock{programs_mutex_};
+    if (const auto known = programs_.find(key); known != programs_.end()) {
+        return known->second;
+    }
+    if (programs_.size() == most_programs) {
+        programs_.clear();
+    }
+    auto program = std::make_shared<ProgramState>(native(), device_, source, flags, Origin::library);
+    programs_.emplace(key, program);
+    return program;
+}
+
+} // namespace detail
+
+Context::Context(const Device& device, const ContextOptions& options)
+    : state_{std::make_shared<detail::ContextState>(detail::create_context(device), device, options)} {}
+
+Context::Context(cl_context native, const Device& device)
+    : state_{std::make_shared<detail::ContextState>(detail::retain(detail::driver().clRetainContext, native),
+                                                    device, ContextOptions{})} {}
+
+const Device& Context::device() const {
+    return state_->device();
+}
+
+std::uint64_t Context::memory_limit() const {
+    return state_->account()->limit;
+}
+
+std::uint64_t Context::memory_in_use() const {
+    return state_->account()->in_use;
+}
+
+cl_context Context::native() const {
+    return state_->native();
+}
+
+} // namespace cleat

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/driver.hpp"
+#include "core/pinned_pool.hpp"
+
+#include <cleat/context.hpp>
+#include <cleat/program.hpp>
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace cleat::detail {
+
+/// Counts the bytes of a context's buffers against its limit. Buffers share it, and may outlive the rest.
+struct MemoryAccount {
+    std::uint64_t limit = 0;
+    std::atomic<std::uint64_t> in_use{0};
+};
+
+class ContextState {
+public:
+    ContextState(Owned<cl_context> handle, Device device, const ContextOptions& options);
+
+    cl_context native() const { return handle_.get(); }
+    const Device& device() const { return device_; }
+    const std::shared_ptr<MemoryAccount>& account() const { return account_; }
+    PinnedPool& pinned() { return pinned_; }
+
+    /// One of the library's own programs, built once for this context.
+    std::shared_ptr<ProgramState> library_program(std::string_view source, std::string_view flags);
+
+private:
+    Owned<cl_context> handle_;
+    Device device_;
+    std::shared_ptr<MemoryAccount> account_;
+    PinnedPool pinned_;
+    std::mutex programs_mutex_;
+    std::map<std::string, std::shared_ptr<ProgramState>> programs_;
+};
+
+} // namespace cleat::detail

@@ -1,0 +1,147 @@
+#include "core/driver.hpp"
+#include "core/platforms.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace cleat {
+namespace detail {
+namespace {
+
+template <typename T>
+T device_property(cl_device_id device, cl_device_info name) {
+    return query<T>(driver().clGetDeviceInfo, device, name);
+}
+
+DeviceKind kind_of(cl_device_type type) {
+    if ((type & CL_DEVICE_TYPE_CPU) != 0) {
+        return DeviceKind::cpu;
+    }
+    return (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceKind::gpu : DeviceKind::accelerator;
+}
+
+std::array<std::size_t, 3> max_group_shape_of(cl_device_id device) {
+    std::vector<std::size_t> sizes(device_property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+    check(driver().clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizes.size() * sizeof(std::size_t),
+                                   sizes.data(), nullptr),
+          "query a device's group sizes");
+    sizes.resize(3, 1);
+    return {sizes[0], sizes[1], sizes[2]};
+}
+
+DeviceInfo describe_device(cl_device_id device) {
+    auto* platform = device_property<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+    const std::string extensions = device_property<std::string>(device, CL_DEVICE_EXTENSIONS) + " ";
+    const auto has = [&](const char* extension) { return extensions.find(extension) != std::string::npos; };
+    const DeviceKind kind = kind_of(device_property<cl_device_type>(device, CL_DEVICE_TYPE));
+    return {
+        .name = device_property<std::string>(device, CL_DEVICE_NAME),
+        .vendor = device_property<std::string>(device, CL_DEVICE_VENDOR),
+        .platform = query<std::string>(driver().clGetPlatformInfo, platform, CL_PLATFORM_NAME),
+        .version = device_property<std::string>(device, CL_DEVICE_VERSION),
+        .driver_version = device_property<std::string>(device, CL_DRIVER_VERSION),
+        .kind = kind,
+        .compute_units = device_property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+        .clock_mhz = device_property<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+        .memory = device_property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .max_buffer = device_property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .max_constant_buffer = device_property<cl_ulong>(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+        .local_memory = device_property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
+        .view_alignment = std::max(1U, device_property<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8),
+        .max_group_size = device_property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+        .max_group_shape = max_group_shape_of(device),
+        .has_doubles = has("cl_khr_fp64 "),
+        .has_float_subnormals =
+            (device_property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0,
+        .shares_host_memory =
+            kind == DeviceKind::cpu || device_property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+        .has_watchdog = has("cl_nv_device_attribute_query ") &&
+                        device_property<cl_bool>(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0,
+    };
+}
+
+/// Empty if the library can use the device.
+std::string_view obstacle_to(const Device& device) {
+    if (device.info().version.starts_with("OpenCL 1.0") || device.info().version.starts_with("OpenCL 1.1")) {
+        return "is older than OpenCL 1.2";
+    }
+    if (device_property<cl_bool>(device.native(), CL_DEVICE_AVAILABLE) == CL_FALSE) {
+        return "is not available";
+    }
+    if (device_property<cl_bool>(device.native(), CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
+        return "has no compiler";
+    }
+    return {};
+}
+
+/// Calls clGetPlatformIDs or clGetDeviceIDs, for which the status `none` is an empty list.
+template <typename Id, typename GetIds>
+std::vector<Id> list_ids(GetIds get_ids, cl_int none, std::string_view action) {
+    cl_uint count = 0;
+    const cl_int status = get_ids(0U, nullptr, &count);
+    if (status == none || (status == CL_SUCCESS && count == 0)) {
+        return {};
+    }
+    check(status, action);
+    std::vector<Id> ids(count);
+    check(get_ids(count, ids.data(), nullptr), action);
+    return ids;
+}
+
+/// One broken platform must not hide the others, so its failure is recorded instead of thrown.
+Platform survey_platform(cl_platform_id id) {
+    Platform platform{.name = "a platform with no name"};
+    try {
+        platform.name = query<std::string>(driver().clGetPlatformInfo, id, CL_PLATFORM_NAME);
+        const auto get_ids = [id](auto... rest) {
+            return driver().clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, rest...);
+        };
+        for (cl_device_id native : list_ids<cl_device_id>(get_ids, CL_DEVICE_NOT_FOUND, "list its devices")) {
+            Device device{native};
+            if (const std::string_view obstacle = obstacle_to(device); !obstacle.empty()) {
+                platform.problems.push_back(fmt::format("'{}' {}", device.info().name, obstacle));
+            } else {
+                platform.devices.push_back(std::move(device));
+            }
+        }
+    } catch (const Error& error) {
+        platform.problems.emplace_back(error.what());
+    }
+    return platform;
+}
+
+} // namespace
+
+std::vector<Platform> survey_platforms() {
+    // Loaders and drivers start up inside these calls, and not all of them do so safely on two threads.
+    static std::mutex start_up;
+    const std::scoped_lock lock{start_up};
+    std::vector<Platform> platforms;
+    for (cl_platform_id id : list_ids<cl_platform_id>(driver().clGetPlatformIDs, CL_PLATFORM_NOT_FOUND_KHR,
+                                                      "list the OpenCL platforms")) {
+        platforms.push_back(survey_platform(id));
+    }
+    return platforms;
+}
+
+bool is_nvidia(const DeviceInfo& device) {
+    return device.platform == "NVIDIA CUDA";
+}
+
+bool limits_loop_turns(const DeviceInfo& device) {
+    return device.name.starts_with("llvmpipe");
+}
+
+std::string_view kind_name(DeviceKind kind) {
+    constexpr std::array names{"gpu", "accelerator", "cpu"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+} // namespace detail
+
+Device::Device(cl_device_id native)
+    : native_{native}, info_{std::make_shared<const DeviceInfo>(detail::describe_device(native))} {}
+
+} // namespace cleat

@@ -1,0 +1,72 @@
+#include "core/driver.hpp"
+
+#include "base/status.hpp"
+#include "core/shared_library.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+namespace cleat::detail {
+namespace {
+
+template <typename Function>
+void bind_function(const SharedLibrary& loader, const char* name, Function*& function) {
+    function = loader.function<Function>(name);
+    if (function == nullptr) {
+        throw Error{fmt::format("the OpenCL loader {} has no {}", opencl_loader_name, name),
+                    "install a loader for OpenCL 1.2 or later (Debian: ocl-icd-libopencl1)"};
+    }
+}
+
+Driver load_driver() {
+    const SharedLibrary loader{opencl_loader_name};
+    if (!loader.failure().empty()) {
+        throw Error{"cannot load OpenCL: " + loader.failure(),
+                    "install an OpenCL loader (Debian: ocl-icd-libopencl1); 'cleat doctor' tells more"};
+    }
+    Driver functions{};
+#define CLEAT_BIND(name) bind_function(loader, #name, functions.name);
+    CLEAT_DRIVER_FUNCTIONS(CLEAT_BIND)
+#undef CLEAT_BIND
+    return functions;
+}
+
+const char* advice_for(cl_int status) {
+    constexpr cl_int nvidia_illegal_access = -9999;
+    switch (status) {
+    case CL_OUT_OF_HOST_MEMORY:
+        return "the driver ran out of host memory: close other programs, or work in smaller pieces";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        return "the device's memory is full, perhaps through other programs: free buffers, or set a lower "
+               "memory limit";
+    case CL_OUT_OF_RESOURCES:
+    case CL_INVALID_COMMAND_QUEUE:
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+    case nvidia_illegal_access:
+        return "an earlier kernel may have accessed memory out of bounds or run into the display's watchdog: "
+               "run the program under 'cleat check'";
+    case CL_DEVICE_NOT_AVAILABLE:
+        return "the device is lost or in exclusive use: run 'cleat doctor'";
+    default:
+        return "";
+    }
+}
+
+} // namespace
+
+const Driver& driver() {
+    static const Driver functions = load_driver();
+    return functions;
+}
+
+void fail(cl_int status, std::string_view action) {
+    throw Error{fmt::format("cannot {}: {}", action, base::describe_status(status)), advice_for(status),
+                status};
+}
+
+void warn(std::string_view message) noexcept {
+    std::fprintf(stderr, "warning: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+} // namespace cleat::detail

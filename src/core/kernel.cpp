@@ -1,0 +1,55 @@
+#include "core/kernel_state.hpp"
+
+#include <cleat/queue.hpp>
+
+namespace cleat {
+namespace detail {
+namespace {
+
+KernelLimits read_limits(cl_kernel kernel, cl_device_id device) {
+    const auto get_info = driver().clGetKernelWorkGroupInfo;
+    KernelLimits limits{
+        .max_group_size = query<std::size_t>(get_info, kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
+        .own_local_memory = query<cl_ulong>(get_info, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
+    };
+    const auto required =
+        query<std::array<std::size_t, 3>>(get_info, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    if (required[0] != 0) {
+        limits.required_group = {required[0], required[1], required[2]};
+    }
+    return limits;
+}
+
+std::shared_ptr<KernelState> adopt_kernel(const Device& device, cl_kernel native) {
+    Owned<cl_kernel> handle = retain(driver().clRetainKernel, native);
+    auto* program = query<cl_program>(driver().clGetKernelInfo, native, CL_KERNEL_PROGRAM);
+    return std::make_shared<KernelState>(
+        std::make_shared<ProgramState>(device, retain(driver().clRetainProgram, program)), std::move(handle),
+        read_signature(native));
+}
+
+} // namespace
+
+KernelState::KernelState(std::shared_ptr<ProgramState> program, Owned<cl_kernel> handle, Signature signature)
+    : program_{std::move(program)}, handle_{std::move(handle)},
+      signature_{std::move(signature)}, limits_{read_limits(handle_.get(), program_->device().native())} {}
+
+} // namespace detail
+
+Kernel::Kernel(std::shared_ptr<detail::KernelState> state) : state_{std::move(state)} {}
+
+Kernel::Kernel(const Queue& queue, cl_kernel native) : state_{detail::adopt_kernel(queue.device(), native)} {}
+
+const std::string& Kernel::name() const {
+    return state_->signature().kernel;
+}
+
+std::size_t Kernel::max_group_size() const {
+    return state_->limits().max_group_size;
+}
+
+cl_kernel Kernel::native() const {
+    return state_->native();
+}
+
+} // namespace cleat

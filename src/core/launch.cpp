@@ -1,0 +1,74 @@
+#include "core/launch.hpp"
+
+#include "core/access.hpp"
+#include "core/argument_binding.hpp"
+#include "core/grid_check.hpp"
+#include "core/slicing.hpp"
+
+#include <fmt/format.h>
+
+namespace cleat {
+namespace detail {
+namespace {
+
+std::array<std::size_t, 3> as_sizes(const Grid::Shape& shape) {
+    return {shape[0], shape[1], shape[2]};
+}
+
+[[noreturn]] void fail_launch(const KernelState& kernel, const Grid& grid, cl_int status) {
+    std::string action = fmt::format("launch kernel '{}' over {} work-items", kernel.signature().kernel,
+                                     describe_shape(grid.items(), grid.dimensions()));
+    if (volume(grid.group()) > kernel.limits().max_group_size) {
+        action += fmt::format(" in groups of {}, where the driver promises only {}", volume(grid.group()),
+                              kernel.limits().max_group_size);
+    }
+    fail(status, action);
+}
+
+} // namespace
+
+void enqueue_launch(QueueState& queue, KernelState& kernel, const Grid& grid,
+                    std::span<const Argument> arguments, const std::array<std::size_t, 3>* offset,
+                    Event* event) {
+    {
+        const ArgumentBinding binding{kernel, arguments};
+        if (volume(grid.items()) == 0) {
+            return;
+        }
+        const std::array items = as_sizes(grid.items());
+        const std::array group = as_sizes(grid.group());
+        cl_event launched = nullptr;
+        const cl_int status = driver().clEnqueueNDRangeKernel(
+            queue.native(), kernel.native(), grid.dimensions(), offset != nullptr ? offset->data() : nullptr,
+            items.data(), grid.has_group() ? group.data() : nullptr, 0, nullptr,
+            event != nullptr ? &launched : nullptr);
+        if (status != CL_SUCCESS) {
+            fail_launch(kernel, grid, status);
+        }
+        if (event != nullptr) {
+            *event = Access::event(launched);
+        }
+    }
+    queue.note_command();
+}
+
+} // namespace detail
+
+void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments,
+                   const Slicing* slicing, Event* event) const {
+    detail::KernelState& state = detail::Access::state(kernel);
+    if (state.program().context() != context().native()) {
+        throw Error{fmt::format("kernel '{}' was built for another context", kernel.name()),
+                    "build its program with this queue, or make this queue from the other one's context()"};
+    }
+    const Grid checked = detail::checked_grid(state, grid);
+    if (slicing != nullptr) {
+        detail::launch_sliced(*state_, state, checked, arguments, *slicing, event);
+    } else if (detail::is_sliced_by_default(state, checked)) {
+        detail::launch_sliced(*state_, state, checked, arguments, {}, event);
+    } else {
+        detail::enqueue_launch(*state_, state, checked, arguments, nullptr, event);
+    }
+}
+
+} // namespace cleat

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/context_state.hpp"
+
+#include <cleat/buffer.hpp>
+
+#include <atomic>
+#include <span>
+
+namespace cleat::detail {
+
+enum class Use { read, write };
+
+/// One cl_mem, shared by the regions in it.
+class Memory {
+public:
+    /// `account`, if any, has been charged `size` bytes, which go back to it at the end.
+    Memory(Owned<cl_mem> handle, cl_context context, std::uint64_t size,
+           std::shared_ptr<MemoryAccount> account = {})
+        : handle_{std::move(handle)}, context_{context}, size_{size}, account_{std::move(account)} {}
+    Memory(const Memory&) = delete;
+    Memory& operator=(const Memory&) = delete;
+    ~Memory();
+
+    cl_mem native() const { return handle_.get(); }
+    std::uint64_t size() const { return size_; }
+
+    /// Why a queue of `context` may not use this memory now, as the end of a sentence about it; empty if it
+    /// may.
+    std::string_view obstacle(cl_context context, Use use) const;
+
+    /// The number of live mappings that read, or that write.
+    std::atomic<int>& mappings(Use use) { return use == Use::write ? writing_mappings_ : reading_mappings_; }
+
+private:
+    Owned<cl_mem> handle_;
+    cl_context context_;
+    std::uint64_t size_;
+    std::shared_ptr<MemoryAccount> account_;
+    std::atomic<int> reading_mappings_{0};
+    std::atomic<int> writing_mappings_{0};
+};
+
+/// Throws unless `queue` may use the region now. `action` completes "cannot ...".
+void require_usable(const Queue& queue, const Region& region, Use use, std::string_view action);
+
+/// Host memory as a buffer, with no copy on a device that shares the host's memory. The caller keeps the
+/// bytes alive until the queue has finished with them, and maps the region to see what kernels wrote.
+Region borrow(const Queue& queue, std::span<const std::byte> bytes, Use use);
+
+/// The bytes that one more buffer could hold.
+std::uint64_t largest_allocation(const Context& context);
+
+} // namespace cleat::detail

@@ -1,0 +1,27 @@
+// What the loader offers, with the reason for whatever cannot be used.
+#pragma once
+
+#include <cleat/device.hpp>
+
+#include <string>
+#include <vector>
+
+namespace cleat::detail {
+
+struct Platform {
+    std::string name;
+    std::vector<Device> devices;
+    std::vector<std::string> problems; ///< devices that were left out, or why none could be listed
+};
+
+/// In the loader's order. Throws if there is no loader.
+std::vector<Platform> survey_platforms();
+
+bool is_nvidia(const DeviceInfo& device);
+
+/// Mesa's llvmpipe silently leaves a work-item's loops after 65,535 turns in all.
+bool limits_loop_turns(const DeviceInfo& device);
+
+std::string_view kind_name(DeviceKind kind);
+
+} // namespace cleat::detail

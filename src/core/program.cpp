@@ -1,0 +1,198 @@
+#include "core/access.hpp"
+#include "core/context_state.hpp"
+#include "core/kernel_state.hpp"
+#include "core/program_cache.hpp"
+#include "core/program_state.hpp"
+#include "core/type_probe.hpp"
+#include "sliced_grid.cl.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+namespace cleat {
+namespace detail {
+namespace {
+
+cl_int build_for(cl_program program, const Device& device, const std::string& flags) {
+    cl_device_id id = device.native();
+    return driver().clBuildProgram(program, 1, &id, flags.c_str(), nullptr, nullptr);
+}
+
+/// Null if the driver no longer takes the binary.
+Owned<cl_program> build_from_binary(cl_context context, const Device& device,
+                                    std::span<const std::uint8_t> binary, const std::string& flags) {
+    cl_device_id id = device.native();
+    const std::size_t size = binary.size();
+    const std::uint8_t* bytes = binary.data();
+    Owned<cl_program> program{
+        driver().clCreateProgramWithBinary(context, 1, &id, &size, &bytes, nullptr, nullptr)};
+    if (program && build_for(program.get(), device, flags) != CL_SUCCESS) {
+        program.reset();
+    }
+    return program;
+}
+
+/// Empty if the driver gives none, or if the context has other devices too.
+std::vector<std::uint8_t> binary_of(cl_program program) {
+    const auto get_info = driver().clGetProgramInfo;
+    if (query<cl_uint>(get_info, program, CL_PROGRAM_NUM_DEVICES) != 1) {
+        return {};
+    }
+    std::vector<std::uint8_t> binary(query<std::size_t>(get_info, program, CL_PROGRAM_BINARY_SIZES));
+    std::uint8_t* bytes = binary.data();
+    check(get_info(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr), "read a program's binary");
+    return binary;
+}
+
+std::vector<Signature> read_signatures(cl_program program) {
+    std::vector<Signature> signatures;
+    std::istringstream names{query<std::string>(driver().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES)};
+    for (std::string name; std::getline(names, name, ';');) {
+        signatures.push_back(
+            read_signature(create("create a kernel", driver().clCreateKernel, program, name.c_str()).get()));
+    }
+    return signatures;
+}
+
+/// Drivers name source without a #line after a temporary file, and reject a byte order mark after one.
+std::string with_line_directive(std::string_view source, std::string_view file) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (source.starts_with(byte_order_mark)) {
+        source.remove_prefix(byte_order_mark.size());
+    }
+    return source.starts_with("#line") ? std::string{source} : fmt::format("#line 1 {:?}\n{}", file, source);
+}
+
+std::vector<std::string> names_of(const std::vector<Signature>& signatures) {
+    std::vector<std::string> names(signatures.size());
+    std::ranges::transform(signatures, names.begin(), &Signature::kernel);
+    std::ranges::sort(names);
+    return names;
+}
+
+} // namespace
+
+Owned<cl_program> build_from_source(cl_context context, const Device& device, const std::string& source,
+                                    const std::string& flags) {
+    const char* text = source.c_str();
+    const std::size_t size = source.size();
+    Owned<cl_program> program =
+        create("create a program", driver().clCreateProgramWithSource, context, 1U, &text, &size);
+    const cl_int status = build_for(program.get(), device, flags);
+    if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS) {
+        const auto log = query<std::string>(driver().clGetProgramBuildInfo, program.get(), device.native(),
+                                            CL_PROGRAM_BUILD_LOG);
+        std::string help;
+        if (status == CL_INVALID_BUILD_OPTIONS) {
+            help = fmt::format("the compiler does not accept the flags '{}'", flags);
+        } else if (!device.info().has_doubles && log.find("double") != std::string::npos) {
+            help = "this device has no double support: use float, or another device";
+        }
+        throw Error{fmt::format("the program does not build for '{}':\n{}", device.info().name, log), help,
+                    status};
+    }
+    check(status, "build a program");
+    return program;
+}
+
+ProgramState::ProgramState(cl_context context, Device device, std::string_view source, std::string_view flags,
+                           Origin origin)
+    : context_{context}, device_{std::move(device)}, origin_{origin},
+      source_{with_line_directive(source, "source")}, flags_{flags} {
+    build();
+}
+
+ProgramState::ProgramState(Device device, Owned<cl_program> adopted)
+    : context_{query<cl_context>(driver().clGetProgramInfo, adopted.get(), CL_PROGRAM_CONTEXT)},
+      device_{std::move(device)}, origin_{Origin::adopted}, handle_{std::move(adopted)},
+      signatures_{read_signatures(handle_.get())} {}
+
+void ProgramState::build() {
+    const std::string flags = "-cl-kernel-arg-info " + flags_;
+    const CacheEntry entry{device_.info(), source_, flags};
+    if (std::optional<CachedProgram> cached = entry.load()) {
+        handle_ = build_from_binary(context_, device_, cached->binary, flags);
+        signatures_ = std::move(cached->signatures);
+    }
+    if (handle_) {
+        return;
+    }
+    handle_ = build_from_source(context_, device_, source_, flags);
+    signatures_ = read_signatures(native());
+    resolve_named_types(signatures_, context_, device_, source_, flags);
+    if (entry.usable()) {
+        if (std::vector<std::uint8_t> binary = binary_of(native()); !binary.empty()) {
+            entry.store({std::move(binary), signatures_});
+        }
+    }
+}
+
+std::shared_ptr<KernelState> ProgramState::kernel(std::string_view name) {
+    const auto signature = std::ranges::find(signatures_, name, &Signature::kernel);
+    if (signature == signatures_.end()) {
+        throw Error{fmt::format("the program has no kernel '{}'", name),
+                    signatures_.empty()
+                        ? "it has no kernels at all: is __kernel missing?"
+                        : fmt::format("its kernels are: {}", fmt::join(names_of(signatures_), ", "))};
+    }
+    return std::make_shared<KernelState>(
+        shared_from_this(),
+        create("create a kernel", driver().clCreateKernel, native(), signature->kernel.c_str()), *signature);
+}
+
+ProgramState& ProgramState::sliced_twin() {
+    const std::scoped_lock lock{twin_mutex_};
+    if (!sliced_twin_) {
+        sliced_twin_ = std::make_shared<ProgramState>(
+            context_, device_, std::string{kernels::sliced_grid} + source_, flags_, Origin::library);
+    }
+    return *sliced_twin_;
+}
+
+Kernel library_kernel(const Queue& queue, std::string_view source, std::string_view flags,
+                      std::string_view name) {
+    return Access::kernel(Access::state(queue.context()).library_program(source, flags)->kernel(name));
+}
+
+} // namespace detail
+
+Program::Program(const Queue& queue, std::string_view source, std::string_view flags)
+    : state_{std::make_shared<detail::ProgramState>(queue.context().native(), queue.device(), source, flags,
+                                                    detail::Origin::user)} {}
+
+Program::Program(const Queue& queue, cl_program native)
+    : state_{std::make_shared<detail::ProgramState>(
+          queue.device(), detail::retain(detail::driver().clRetainProgram, native))} {}
+
+Program Program::from_file(const Queue& queue, const std::string& path, std::string_view flags) {
+    std::ifstream file{path, std::ios::binary};
+    file.peek(); // a folder opens, and fails only when it is read
+    if (!file.is_open() || file.bad()) {
+        throw Error{fmt::format("cannot read '{}': {}", path, std::strerror(errno))};
+    }
+    const std::string source{std::istreambuf_iterator<char>{file}, {}};
+    const std::string folder = std::filesystem::absolute(path).parent_path().string();
+    // Not every driver understands quotes, so they are used only where they are needed.
+    const std::string_view quote = folder.find(' ') == std::string::npos ? "" : "\"";
+    return {queue, detail::with_line_directive(source, path),
+            fmt::format("-I {1}{0}{1} {2}", folder, quote, flags)};
+}
+
+Kernel Program::kernel(std::string_view name) const {
+    return detail::Access::kernel(state_->kernel(name));
+}
+
+std::vector<std::string> Program::kernel_names() const {
+    return detail::names_of(state_->signatures());
+}
+
+cl_program Program::native() const {
+    return state_->native();
+}
+
+} // namespace cleat

@@ -1,0 +1,130 @@
+#include "core/program_cache.hpp"
+
+#include "base/cache_folder.hpp"
+#include "base/hash.hpp"
+#include "base/output_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+namespace cleat::detail {
+namespace {
+
+// An entry is the fingerprint of the rest, then CBOR. The version is part of every entry's name.
+constexpr std::string_view cache_format = "cleat program 1";
+constexpr std::uintmax_t most_cached_bytes = std::uintmax_t{512} << 20;
+
+nlohmann::json encode_parameter(const Parameter& parameter) {
+    const ValueType type = parameter.type.value_or(ValueType{});
+    return {parameter.name,
+            parameter.type_name,
+            parameter.space,
+            parameter.is_const,
+            type.scalar ? static_cast<int>(*type.scalar) : -1,
+            type.width,
+            type.size};
+}
+
+Parameter decode_parameter(const nlohmann::json& fields) {
+    Parameter parameter{fields.at(0), fields.at(1), fields.at(2), fields.at(3)};
+    if (fields.at(6) != 0) {
+        parameter.type = {.width = fields.at(5), .size = fields.at(6)};
+        if (fields.at(4) >= 0) {
+            parameter.type->scalar = fields.at(4).get<ElementType>();
+        }
+    }
+    return parameter;
+}
+
+std::string encode_program(const CachedProgram& program) {
+    nlohmann::json kernels = nlohmann::json::array();
+    for (const Signature& signature : program.signatures) {
+        nlohmann::json parameters = nlohmann::json::array();
+        std::ranges::transform(signature.parameters, std::back_inserter(parameters), encode_parameter);
+        kernels.push_back({{"name", signature.kernel}, {"parameters", std::move(parameters)}});
+    }
+    std::string bytes;
+    nlohmann::json::to_cbor(
+        {{"kernels", std::move(kernels)}, {"binary", nlohmann::json::binary(program.binary)}}, bytes);
+    return bytes;
+}
+
+CachedProgram decode_program(std::string_view bytes) {
+    const nlohmann::json entry = nlohmann::json::from_cbor(bytes);
+    CachedProgram program{.binary = entry.at("binary").get_binary()};
+    for (const nlohmann::json& kernel : entry.at("kernels")) {
+        Signature& signature = program.signatures.emplace_back(Signature{.kernel = kernel.at("name")});
+        std::ranges::transform(kernel.at("parameters"), std::back_inserter(signature.parameters),
+                               decode_parameter);
+    }
+    return program;
+}
+
+bool reads_other_files(std::string_view source, std::string_view flags) {
+    for (std::size_t at = source.find('#'); at != std::string_view::npos; at = source.find('#', at + 1)) {
+        const std::size_t word = source.find_first_not_of(" \t", at + 1);
+        if (word != std::string_view::npos && source.substr(word).starts_with("include")) {
+            return true;
+        }
+    }
+    return flags.find("-include") != std::string_view::npos;
+}
+
+void remove_oldest_entries(const std::filesystem::path& folder) {
+    std::vector<std::pair<std::filesystem::file_time_type, std::filesystem::directory_entry>> entries;
+    for (const auto& entry : std::filesystem::directory_iterator{folder}) {
+        entries.emplace_back(entry.last_write_time(), entry);
+    }
+    std::ranges::sort(entries, std::greater{});
+    std::uintmax_t bytes = 0;
+    for (const auto& [time, entry] : entries) {
+        bytes += entry.file_size();
+        if (bytes > most_cached_bytes) {
+            std::filesystem::remove(entry);
+        }
+    }
+}
+
+} // namespace
+
+CacheEntry::CacheEntry(const DeviceInfo& device, std::string_view source, std::string_view flags) {
+    if (const auto folder = base::cache_folder(); folder && !reads_other_files(source, flags)) {
+        path_ = *folder / "programs" /
+                base::fingerprint({cache_format, device.platform, device.name, device.version,
+                                   device.driver_version, flags, source});
+    }
+}
+
+std::optional<CachedProgram> CacheEntry::load() const {
+    if (!path_) {
+        return std::nullopt;
+    }
+    std::ostringstream contents;
+    contents << std::ifstream{*path_, std::ios::binary}.rdbuf();
+    const std::string_view bytes = contents.view();
+    const std::size_t seal_size = std::min(base::fingerprint({}).size(), bytes.size());
+    // A driver may crash on a damaged binary, so none reaches it.
+    if (bytes.substr(0, seal_size) != base::fingerprint({bytes.substr(seal_size)})) {
+        return std::nullopt;
+    }
+    return decode_program(bytes.substr(seal_size));
+}
+
+void CacheEntry::store(const CachedProgram& program) const {
+    if (!path_) {
+        return;
+    }
+    try {
+        std::filesystem::create_directories(path_->parent_path());
+        const std::string bytes = encode_program(program);
+        base::write_whole_file(*path_, base::fingerprint({bytes}) + bytes);
+        remove_oldest_entries(path_->parent_path());
+    } catch (const std::system_error&) {
+        // A read-only or full folder costs the next run a build, and nothing else.
+    }
+}
+
+} // namespace cleat::detail

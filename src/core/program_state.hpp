@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/signature.hpp"
+
+#include <cleat/device.hpp>
+#include <cleat/program.hpp>
+
+#include <mutex>
+
+namespace cleat::detail {
+
+/// Whose program it is. Only a user's source is sliced: the library's kernels bound their own running time,
+/// and an adopted program has no source to build again.
+enum class Origin { user, library, adopted };
+
+/// Throws, with the compiler's log, if the source does not build.
+Owned<cl_program> build_from_source(cl_context context, const Device& device, const std::string& source,
+                                    const std::string& flags);
+
+class ProgramState : public std::enable_shared_from_this<ProgramState> {
+public:
+    ProgramState(cl_context context, Device device, std::string_view source, std::string_view flags,
+                 Origin origin);
+    ProgramState(Device device, Owned<cl_program> adopted);
+
+    cl_program native() const { return handle_.get(); }
+    cl_context context() const { return context_; }
+    const Device& device() const { return device_; }
+    Origin origin() const { return origin_; }
+    const std::vector<Signature>& signatures() const { return signatures_; }
+
+    std::shared_ptr<KernelState> kernel(std::string_view name);
+
+    /// The same source built so that a part of a launch sees the whole launch's grid.
+    ProgramState& sliced_twin();
+
+private:
+    void build();
+
+    cl_context context_; ///< the program's handle keeps it alive
+    Device device_;
+    Origin origin_;
+    std::string source_;
+    std::string flags_;
+    Owned<cl_program> handle_;
+    std::vector<Signature> signatures_;
+    std::mutex twin_mutex_;
+    std::shared_ptr<ProgramState> sliced_twin_;
+};
+
+/// A kernel of one of the library's own programs, which are built once for each context.
+Kernel library_kernel(const Queue& queue, std::string_view source, std::string_view flags,
+                      std::string_view name);
+
+} // namespace cleat::detail

@@ -1,0 +1,139 @@
+#include "core/access.hpp"
+#include "core/queue_state.hpp"
+
+#include <fmt/format.h>
+
+#include <exception>
+
+namespace cleat {
+namespace detail {
+namespace {
+
+// A batch is full at 512 commands, 16 MiB of host memory or 256 MiB of new buffers.
+constexpr std::uint64_t batch_weight = 512;
+constexpr std::uint64_t host_bytes_per_weight = 32 << 10;
+constexpr std::uint64_t device_bytes_per_weight = 512 << 10;
+
+std::shared_ptr<QueueState> open_queue(const Context& context, const QueueOptions& options) {
+    const cl_command_queue_properties properties = options.timing ? CL_QUEUE_PROFILING_ENABLE : 0;
+    return std::make_shared<QueueState>(context,
+                                        create("create a queue", driver().clCreateCommandQueue,
+                                               context.native(), context.device().native(), properties));
+}
+
+std::shared_ptr<QueueState> adopt_queue(cl_command_queue native) {
+    Owned<cl_command_queue> handle = retain(driver().clRetainCommandQueue, native);
+    const auto get_info = driver().clGetCommandQueueInfo;
+    if ((query<cl_command_queue_properties>(get_info, native, CL_QUEUE_PROPERTIES) &
+         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+        throw Error{"cannot adopt an out-of-order queue: cleat relies on the order of commands",
+                    "make a Queue from a Context that adopts the queue's cl_context"};
+    }
+    const Device device{query<cl_device_id>(get_info, native, CL_QUEUE_DEVICE)};
+    return std::make_shared<QueueState>(
+        Context{query<cl_context>(get_info, native, CL_QUEUE_CONTEXT), device}, std::move(handle));
+}
+
+} // namespace
+
+QueueState::~QueueState() {
+    const bool reported = failure_reported_ || std::uncaught_exceptions() > 0;
+    try {
+        finish();
+    } catch (const std::exception& error) {
+        if (!reported) {
+            warn(error.what());
+        }
+    }
+}
+
+void QueueState::note_transfer(std::shared_ptr<void> host_memory, std::uint64_t size) {
+    {
+        const std::scoped_lock lock{mutex_};
+        open_.host_memory.push_back(std::move(host_memory));
+    }
+    add_weight(1 + size / host_bytes_per_weight);
+}
+
+void QueueState::note_allocation(std::uint64_t size) {
+    add_weight(size / device_bytes_per_weight);
+}
+
+void QueueState::add_weight(std::uint64_t weight) {
+    if (open_weight_.fetch_add(weight, std::memory_order_relaxed) + weight < batch_weight) {
+        return;
+    }
+    const std::scoped_lock lock{mutex_};
+    if (open_weight_ < batch_weight) {
+        return;
+    }
+    open_weight_ = 0;
+    open_.end = mark();
+    closed_.push_back(std::exchange(open_, {}));
+    if (closed_.size() > 1) {
+        closed_.front().end.wait();
+        closed_.pop_front();
+    }
+}
+
+Event QueueState::mark() const {
+    cl_event marker = nullptr;
+    check(driver().clEnqueueMarkerWithWaitList(native(), 0, nullptr, &marker), "mark a point in the queue");
+    Event event = Access::event(marker);
+    check(driver().clFlush(native()), "start the queue's commands");
+    return event;
+}
+
+void QueueState::finish() {
+    const std::scoped_lock lock{mutex_};
+    if (const cl_int status = driver().clFinish(native()); status != CL_SUCCESS) {
+        failure_reported_ = true;
+        fail(status, fmt::format("finish the work on '{}'", context_.device().info().name));
+    }
+    open_weight_ = 0;
+    open_ = {};
+    closed_.clear();
+}
+
+} // namespace detail
+
+Queue::Queue(const Device& device, const QueueOptions& options) : Queue{Context{device}, options} {}
+
+Queue::Queue(const Context& context, const QueueOptions& options)
+    : state_{detail::open_queue(context, options)} {}
+
+Queue::Queue(cl_command_queue native) : state_{detail::adopt_queue(native)} {}
+
+const Context& Queue::context() const {
+    return state_->context();
+}
+
+cl_command_queue Queue::native() const {
+    return state_->native();
+}
+
+Event Queue::mark() const {
+    Event event = state_->mark();
+    state_->note_command();
+    return event;
+}
+
+void Queue::wait_for(const Event& event) const {
+    if (event.done()) {
+        return;
+    }
+    cl_event awaited = event.native();
+    const cl_int status = detail::driver().clEnqueueBarrierWithWaitList(native(), 1, &awaited, nullptr);
+    if (status == CL_INVALID_CONTEXT) {
+        throw Error{"a queue cannot wait for an event of another context",
+                    "wait on the host, with Event::wait()", status};
+    }
+    detail::check(status, "make a queue wait for an event");
+    state_->note_command();
+}
+
+void Queue::finish() const {
+    state_->finish();
+}
+
+} // namespace cleat

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/driver.hpp"
+
+#include <cleat/queue.hpp>
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+namespace cleat::detail {
+
+/// A command queue, and the bound on what is pending in it.
+///
+/// Commands are counted into batches, each ended by a marker. When a batch is full, the queue waits for the
+/// batch before the last, so the device always has work while memory stays flat.
+class QueueState {
+public:
+    QueueState(Context context, Owned<cl_command_queue> handle)
+        : context_{std::move(context)}, handle_{std::move(handle)} {}
+    QueueState(const QueueState&) = delete;
+    QueueState& operator=(const QueueState&) = delete;
+    ~QueueState();
+
+    const Context& context() const { return context_; }
+    cl_command_queue native() const { return handle_.get(); }
+
+    /// Counts a command that has been enqueued.
+    void note_command() { add_weight(1); }
+
+    /// Counts an enqueued transfer, and keeps its host memory alive until it has ended.
+    void note_transfer(std::shared_ptr<void> host_memory, std::uint64_t size);
+
+    /// Counts a new buffer: the driver holds on to one that has been released while commands use it.
+    void note_allocation(std::uint64_t size);
+
+    Event mark() const;
+    void finish();
+
+private:
+    struct Batch {
+        Event end;
+        std::vector<std::shared_ptr<void>> host_memory;
+    };
+
+    void add_weight(std::uint64_t weight);
+
+    Context context_;
+    Owned<cl_command_queue> handle_;
+    std::atomic<std::uint64_t> open_weight_{0};
+    std::mutex mutex_;
+    Batch open_;
+    std::deque<Batch> closed_;
+    std::atomic<bool> failure_reported_{false};
+};
+
+} // namespace cleat::detail

@@ -1,0 +1,42 @@
+// A kernel's parameters, as its driver reports them.
+#pragma once
+
+#include "core/driver.hpp"
+
+#include <cleat/detail/argument.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cleat::detail {
+
+/// Where a parameter's data is. `object` is an image, a sampler or the like.
+enum class Space { unknown, value, global, constant, local, object };
+
+struct Parameter {
+    std::string name;
+    std::string type_name; ///< as declared, without a pointer's star
+    Space space = Space::unknown;
+    bool is_const = false;         ///< of what a pointer points to
+    std::optional<ValueType> type; ///< of the value or the pointee; none for void, or if it could not be had
+};
+
+struct Signature {
+    std::string kernel;
+    std::vector<Parameter> parameters;
+};
+
+/// Typedefs and structs are left without a type. Without -cl-kernel-arg-info, every space is unknown.
+Signature read_signature(cl_kernel kernel);
+
+/// "float4", or "12-byte struct".
+std::string describe(const ValueType& type);
+
+/// "__global const float* x".
+std::string describe(const Parameter& parameter);
+
+/// "add(__global const float* x, int n)".
+std::string describe(const Signature& signature);
+
+} // namespace cleat::detail

@@ -1,0 +1,161 @@
+// Queue's transfers between the host and the device.
+#include "base/status.hpp"
+#include "base/units.hpp"
+#include "core/access.hpp"
+#include "core/memory.hpp"
+#include "core/parallel.hpp"
+#include "core/queue_state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace cleat {
+namespace detail {
+namespace {
+
+/// Up to this size, a write takes a private copy and does not wait for the commands before it.
+constexpr std::size_t small_transfer = 256 << 10;
+
+void require_same_size(std::string_view action, std::uint64_t source, std::uint64_t target,
+                       std::size_t element_size) {
+    if (source != target) {
+        throw Error{fmt::format("cannot {} {} into room for {}", action,
+                                base::counted(source / element_size, "element"),
+                                base::with_commas(target / element_size)),
+                    "both sides need the same size: slice() the larger one"};
+    }
+}
+
+bool goes_through_pinned_memory(const Queue& queue, std::size_t size) {
+    return size > small_transfer && !queue.device().info().shares_host_memory;
+}
+
+/// Calls move(block, offset, size) for each block's worth of `total` bytes. One thread cannot copy as fast
+/// as the bus transfers, so several take turns.
+template <typename Move>
+void move_in_blocks(const Queue& queue, std::size_t total, Move move) {
+    constexpr std::size_t block_size = PinnedPool::block_size;
+    constexpr std::size_t most_threads = 16;
+    const std::size_t blocks = (total + block_size - 1) / block_size;
+    std::atomic<std::size_t> next{0};
+    run_in_parallel(std::min({blocks, usable_cores(), most_threads}), [&](std::size_t) {
+        PinnedPool::Lease block{Access::state(queue.context()).pinned()};
+        for (std::size_t index = next++; index < blocks; index = next++) {
+            move(block, index * block_size, std::min(block_size, total - index * block_size));
+        }
+    });
+}
+
+} // namespace
+} // namespace detail
+
+using detail::driver;
+using detail::Use;
+
+void Queue::write_bytes(const detail::Region& target, std::span<const std::byte> bytes,
+                        std::size_t element_size) const {
+    detail::require_same_size("write", bytes.size(), target.size(), element_size);
+    detail::require_usable(*this, target, Use::write, "write to");
+    const auto enqueue = [&](cl_bool blocking, const std::byte* source) {
+        detail::check(driver().clEnqueueWriteBuffer(native(), target.native(), blocking, target.offset(),
+                                                    bytes.size(), source, 0, nullptr, nullptr),
+                      "upload to the device");
+    };
+    if (detail::goes_through_pinned_memory(*this, bytes.size())) {
+        detail::move_in_blocks(*this, bytes.size(), [&](auto& block, std::size_t offset, std::size_t size) {
+            std::memcpy(block.bytes().data(), &bytes[offset], size);
+            block.upload(native(), target.native(), target.offset() + offset, size);
+        });
+    } else if (bytes.size() > detail::small_transfer) {
+        enqueue(CL_TRUE, bytes.data());
+    } else if (!bytes.empty()) {
+        auto copy = std::make_shared<std::vector<std::byte>>(bytes.begin(), bytes.end());
+        enqueue(CL_FALSE, copy->data());
+        state_->note_transfer(std::move(copy), bytes.size());
+    }
+}
+
+void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
+                       std::size_t element_size) const {
+    detail::require_same_size("read", source.size(), bytes.size(), element_size);
+    detail::require_usable(*this, source, Use::read, "read");
+    if (detail::goes_through_pinned_memory(*this, bytes.size())) {
+        detail::move_in_blocks(*this, bytes.size(), [&](auto& block, std::size_t offset, std::size_t size) {
+            block.download(native(), source.native(), source.offset() + offset, size);
+            std::memcpy(&bytes[offset], block.bytes().data(), size);
+        });
+    } else if (!bytes.empty()) {
+        detail::check(driver().clEnqueueReadBuffer(native(), source.native(), CL_TRUE, source.offset(),
+                                                   bytes.size(), bytes.data(), 0, nullptr, nullptr),
+                      "download from the device");
+    }
+}
+
+Event Queue::start_read(const detail::Region& source, std::shared_ptr<void> bytes) const {
+    detail::require_usable(*this, source, Use::read, "read");
+    if (source.size() == 0) {
+        return {};
+    }
+    cl_event transfer = nullptr;
+    detail::check(driver().clEnqueueReadBuffer(native(), source.native(), CL_FALSE, source.offset(),
+                                               source.size(), bytes.get(), 0, nullptr, &transfer),
+                  "download from the device");
+    Event event = detail::Access::event(transfer);
+    state_->note_transfer(std::move(bytes), source.size());
+    detail::check(driver().clFlush(native()), "download from the device");
+    return event;
+}
+
+void Queue::copy_bytes(const detail::Region& source, const detail::Region& target,
+                       std::size_t element_size) const {
+    detail::require_same_size("copy", source.size(), target.size(), element_size);
+    detail::require_usable(*this, source, Use::read, "copy from");
+    detail::require_usable(*this, target, Use::write, "copy to");
+    if (source.size() == 0) {
+        return;
+    }
+    const auto [lower, upper] = std::minmax({source.offset(), target.offset()});
+    if (source.native() == target.native() && upper - lower < source.size()) {
+        throw Error{fmt::format("cannot copy {} from index {} to index {} of one buffer: the two overlap",
+                                base::counted(source.size() / element_size, "element"),
+                                base::with_commas(source.offset() / element_size),
+                                base::with_commas(target.offset() / element_size)),
+                    "copy through a second buffer"};
+    }
+    detail::check(driver().clEnqueueCopyBuffer(native(), source.native(), target.native(), source.offset(),
+                                               target.offset(), source.size(), 0, nullptr, nullptr),
+                  "copy between buffers");
+    state_->note_command();
+}
+
+std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writable) const {
+    const Use use = writable ? Use::write : Use::read;
+    detail::require_usable(*this, region, use, "map");
+    if (region.size() == 0) {
+        return nullptr;
+    }
+    cl_int status = CL_SUCCESS;
+    void* bytes = driver().clEnqueueMapBuffer(native(), region.native(), CL_TRUE,
+                                              writable ? CL_MAP_READ | CL_MAP_WRITE : CL_MAP_READ,
+                                              region.offset(), region.size(), 0, nullptr, nullptr, &status);
+    detail::check(status, "map a buffer");
+    ++region.memory()->mappings(use);
+    // The unmapping is waited for, so that any queue may use the buffer once the mapping has ended.
+    const auto unmap = [queue = state_, memory = region.memory(), use](void* mapped) {
+        cl_int result =
+            driver().clEnqueueUnmapMemObject(queue->native(), memory->native(), mapped, 0, nullptr, nullptr);
+        if (result == CL_SUCCESS) {
+            result = driver().clFinish(queue->native());
+        }
+        if (result == CL_SUCCESS) {
+            --memory->mappings(use);
+        } else {
+            detail::warn("cannot unmap a buffer, which stays unusable: " + base::describe_status(result));
+        }
+    };
+    return {bytes, unmap};
+}
+
+} // namespace cleat

@@ -1,0 +1,35 @@
+// Devices for tests. CLEAT_DEVICE chooses the real one behind them.
+#pragma once
+
+#include "core/access.hpp"
+
+#include <cleat/cleat.hpp>
+
+#include <gmock/gmock.h>
+
+namespace cleat::test {
+
+/// The test device with its description changed, so that the library takes another device's paths on it.
+template <typename Change>
+Device device_with(Change change) {
+    const Device device = Device::best();
+    DeviceInfo info = device.info();
+    change(info);
+    return detail::Access::described_as(device, info);
+}
+
+/// Takes the paths of a GPU with its own memory.
+inline Device as_gpu() {
+    return device_with([](DeviceInfo& info) {
+        info.kind = DeviceKind::gpu;
+        info.shares_host_memory = false;
+    });
+}
+
+/// Matches a function that throws an Error whose message has all the given parts.
+template <typename... Parts>
+auto fails_with(const Parts&... parts) {
+    return testing::ThrowsMessage<Error>(testing::AllOf(testing::HasSubstr(parts)...));
+}
+
+} // namespace cleat::test
