@@ -29,6 +29,7 @@ target_compile_features(cleat INTERFACE cxx_std_20)
 target_link_libraries(cleat INTERFACE $<LINK_ONLY:cleat_core>)
 
 if(CLEAT_BUILD_COMMAND)
+    add_subdirectory(src/io)
     add_subdirectory(src/cli)
 endif()
 

@@ -1,10 +1,12 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(cleat_command
+    input_options.cpp
     main.cpp
 )
 target_link_libraries(cleat_command PRIVATE
     cleat_base
+    cleat_io
     CLI11::CLI11 nlohmann_json::nlohmann_json
 )
 target_compile_definitions(cleat_command PRIVATE CLEAT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,10 @@
+find_package(FastFloat REQUIRED)
+
+cleat_module(io
+    SOURCES
+        array.cpp binary_array.cpp cell_text.cpp column_parser.cpp delimiter.cpp dtype.cpp encoding.cpp
+        file.cpp input.cpp long_doubles.cpp npy.cpp number_text.cpp row_reader.cpp row_splitter.cpp
+        sample.cpp table_layout.cpp table_reader.cpp text_column.cpp
+    USES cleat_base)
+target_include_directories(cleat_io PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(cleat_io PRIVATE FastFloat::fast_float)

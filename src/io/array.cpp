@@ -1,0 +1,165 @@
+#include "io/array.hpp"
+
+#include "base/units.hpp"
+#include "io/input.hpp"
+
+#include <cleat/error.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace cleat::io {
+namespace {
+
+/// Holds every value of every element type exactly.
+using Exact = long double;
+static_assert(std::numeric_limits<Exact>::digits >= 64);
+
+constexpr std::size_t conversion_batch = 1 << 16;
+
+/// IEEE 754 binary16, for which C++20 has no type.
+struct Half {
+    static constexpr unsigned sign = 0x8000;
+    static constexpr unsigned infinity = 0x7c00;
+    static constexpr unsigned quiet_nan = 0x7e00;
+    static constexpr int fraction_bits = 10;
+    static constexpr int least_exponent = -24;
+
+    Half() = default;
+
+    explicit Half(Exact value) {
+        const Exact size = std::abs(value);
+        unsigned magnitude = std::isnan(value) ? quiet_nan : infinity;
+        if (size < 65536) {
+            const int exponent = std::max(std::ilogb(size), least_exponent + fraction_bits) - fraction_bits;
+            // The leading bit of a normal number, and any carry from rounding, add to the exponent.
+            magnitude = (static_cast<unsigned>(exponent - least_exponent) << fraction_bits) +
+                        static_cast<unsigned>(std::rint(std::ldexp(size, -exponent)));
+        }
+        bits = static_cast<std::uint16_t>(std::signbit(value) ? sign | magnitude : magnitude);
+    }
+
+    explicit operator Exact() const {
+        const unsigned magnitude = bits & ~sign;
+        const unsigned scale = std::max(magnitude >> fraction_bits, 1U) - 1;
+        Exact size =
+            std::ldexp(magnitude - (scale << fraction_bits), static_cast<int>(scale) + least_exponent);
+        if (magnitude >= infinity) {
+            size = magnitude == infinity ? std::numeric_limits<Exact>::infinity()
+                                         : std::numeric_limits<Exact>::quiet_NaN();
+        }
+        return (bits & sign) != 0 ? -size : size;
+    }
+
+    std::uint16_t bits;
+};
+
+template <typename T>
+Exact load_element(const std::byte* from) {
+    T element{};
+    std::memcpy(&element, from, sizeof element);
+    return static_cast<Exact>(element);
+}
+
+/// False where the value does not fit.
+template <typename T>
+bool store_element(Exact value, std::byte* to) {
+    if constexpr (std::is_integral_v<T>) {
+        using Limits = std::numeric_limits<T>;
+        if (value != std::trunc(value) || value < Limits::min() || value > Limits::max()) {
+            return false;
+        }
+    }
+    const auto element = static_cast<T>(value);
+    std::memcpy(to, &element, sizeof element);
+    return std::isinf(static_cast<Exact>(element)) == std::isinf(value);
+}
+
+struct ElementCodec {
+    Exact (*load)(const std::byte*);
+    bool (*store)(Exact, std::byte*);
+};
+
+template <typename... Types>
+constexpr std::array<ElementCodec, sizeof...(Types)> codecs_for{
+    {{load_element<Types>, store_element<Types>}...}};
+
+const ElementCodec& codec_of(ElementType type) {
+    return codecs_for<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
+                      std::int64_t, std::uint64_t, Half, float, double>.at(static_cast<std::size_t>(type));
+}
+
+void append_converted(Array& array, Exact value, const std::string& source) {
+    const detail::ElementTraits& traits = traits_of(array.type);
+    const std::size_t offset = array.bytes.size();
+    array.bytes.resize(offset + traits.size);
+    if (!codec_of(array.type).store(value, &array.bytes[offset])) {
+        const bool is_long_integer = value == std::trunc(value) && std::abs(value) < 1e20L;
+        const std::string text =
+            is_long_integer ? fmt::format("{:.0f}", value) : fmt::format("{}", static_cast<double>(value));
+        throw Error{fmt::format("element {} of {} is {}, which does not fit {} ({})",
+                                base::with_commas(offset / traits.size), source, text, traits.name,
+                                traits.opencl_name),
+                    "use a type that holds every value, or round the data first"};
+    }
+}
+
+Array convert_whole(BinaryArray& input, ElementType type) {
+    input.use_c_order();
+    const Dtype dtype = input.dtype();
+    Array array{type};
+    std::vector<std::byte> stored(conversion_batch * dtype.size());
+    std::uint64_t done = 0;
+    while (const std::size_t count = input.read(done, stored)) {
+        const std::span<std::byte> bytes{stored.data(), count * dtype.size()};
+        for (std::size_t at = 0; dtype.swapped && at < bytes.size(); at += dtype.size()) {
+            std::ranges::reverse(bytes.subspan(at, dtype.size()));
+        }
+        if (dtype.type == type) {
+            array.bytes.insert(array.bytes.end(), bytes.begin(), bytes.end());
+        } else {
+            for (std::size_t at = 0; at < bytes.size(); at += dtype.size()) {
+                append_converted(array, codec_of(dtype.type).load(&bytes[at]), input.name());
+            }
+        }
+        done += count;
+    }
+    array.shape = input.shape().value_or(Shape{done});
+    return array;
+}
+
+Array convert_whole(const std::unique_ptr<NumberStream>& input, ElementType type) {
+    const std::string source = input->name();
+    Array array{type};
+    std::uint64_t done = 0;
+    for (NumberBatch batch; input->read(batch, conversion_batch); done += batch.values.size()) {
+        if (!batch.empty.empty()) {
+            throw Error{fmt::format("element {} of {} is an empty cell",
+                                    base::with_commas(done + batch.empty.front()), source),
+                        "fill it in, or remove its row"};
+        }
+        std::vector<Exact> values{batch.values.begin(), batch.values.end()};
+        for (const NumberBatch::Remainder& remainder : batch.remainders) {
+            // A double is the nearest one already, and adding to it could round twice.
+            values[remainder.cell] += type == ElementType::float64 ? 0 : remainder.value;
+        }
+        for (const Exact value : values) {
+            append_converted(array, value, source);
+        }
+    }
+    array.shape = input->shape().value_or(Shape{done});
+    array.warnings = input->summary().warnings;
+    return array;
+}
+
+} // namespace
+
+Array read_array(const std::string& path, const InputOptions& options, ElementType type) {
+    Input input = open_input(path, options);
+    return std::visit([type](auto& source) { return convert_whole(source, type); }, input);
+}
+
+} // namespace cleat::io

@@ -1,0 +1,40 @@
+// What the text of a cell suggests, when it is not a number.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cleat::io {
+
+constexpr bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/// Text from an input, made fit for a message: in quotes, short, UTF-8, and with no control character.
+std::string excerpt(std::string_view text);
+
+/// The text without the spaces around it, no-break spaces included.
+std::string_view trim_spaces(std::string_view text);
+
+/// "#N/A", "#DIV/0!".
+bool is_spreadsheet_error(std::string_view cell);
+
+/// "n/a", "NULL", "-", or a spreadsheet error.
+bool marks_missing_value(std::string_view cell);
+
+/// More like a faulty value than a name: "1O.5", "$12", "n/a".
+bool resembles_value(std::string_view cell);
+
+/// Whether a number stands on its own in the text, as in "about 12" and unlike "x1".
+bool mentions_number(std::string_view cell);
+
+/// A number with a currency or percent sign.
+bool is_amount(std::string_view cell);
+
+/// "Total", "Subtotal:", "Sum".
+bool labels_total(std::string_view cell);
+
+/// "Total sales", "Mean": a summary only if it labels the last row.
+bool may_label_summary(std::string_view cell);
+
+} // namespace cleat::io

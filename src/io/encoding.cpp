@@ -1,0 +1,115 @@
+#include "io/encoding.hpp"
+
+#include "base/units.hpp"
+
+#include <cleat/error.hpp>
+#include <fmt/format.h>
+
+#include <iconv.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <locale>
+
+namespace cleat::io {
+
+class Converter {
+public:
+    Converter(const char* from, const char* to) : handle_{iconv_open(to, from)} {
+        if (reinterpret_cast<std::intptr_t>(handle_) == -1) {
+            throw Error{fmt::format("this system's iconv cannot convert {} to {}", from, to)};
+        }
+    }
+    Converter(const Converter&) = delete;
+    Converter& operator=(const Converter&) = delete;
+    ~Converter() { iconv_close(handle_); }
+
+    /// Appends to `output`, and leaves in `input` what follows the last whole and valid character.
+    void convert(std::string& input, std::string& output) {
+        const std::size_t start = output.size();
+        char* from = input.data();
+        std::size_t unread = input.size();
+        std::size_t room = 4 * unread;
+        output.resize(start + room);
+        char* to = &output[start];
+        iconv(handle_, &from, &unread, &to, &room);
+        output.resize(output.size() - room);
+        input.erase(0, input.size() - unread);
+    }
+
+private:
+    iconv_t handle_;
+};
+
+namespace {
+
+constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
+constexpr std::size_t longest_character = 4;
+
+const char* wide_encoding(std::string_view head) {
+    using namespace std::string_view_literals;
+    if (head.starts_with("\xff\xfe\0\0"sv) || head.starts_with("\0\0\xfe\xff"sv)) {
+        return "UTF-32";
+    }
+    return head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff") ? "UTF-16" : nullptr;
+}
+
+std::string recode(std::string text, const char* from, const char* to) {
+    std::string output;
+    Converter{from, to}.convert(text, output);
+    return output;
+}
+
+} // namespace
+
+bool is_wide_text(std::string_view head) {
+    return wide_encoding(head) != nullptr;
+}
+
+std::string to_utf8(std::string_view text) {
+    const std::string bytes{text};
+    return recode(bytes, "UTF-8", "UTF-8") == bytes ? bytes : recode(bytes, "CP1252", "UTF-8//IGNORE");
+}
+
+std::wstring fold_case(std::string_view text) {
+    static const std::locale unicode{"C.UTF-8"};
+    const std::string wide = recode(to_utf8(text), "UTF-8", "WCHAR_T");
+    std::wstring key(wide.size() / sizeof(wchar_t), L'\0');
+    std::memcpy(key.data(), wide.data(), wide.size());
+    std::use_facet<std::ctype<wchar_t>>(unicode).toupper(key.data(), key.data() + key.size());
+    return key;
+}
+
+TextSource::TextSource(std::unique_ptr<File> file) : file_{std::move(file)} {
+    const std::string_view head = file_->peek(longest_character);
+    if (const char* encoding = wide_encoding(head)) {
+        converter_ = std::make_unique<Converter>(encoding, "UTF-8");
+    } else if (head.starts_with(utf8_mark)) {
+        std::array<std::byte, utf8_mark.size()> mark{};
+        file_->read(mark);
+    }
+}
+
+TextSource::TextSource(TextSource&&) noexcept = default;
+TextSource::~TextSource() = default;
+
+bool TextSource::append_to(std::string& text, std::size_t bytes) {
+    std::string& stored = converter_ ? unconverted_ : text;
+    const std::size_t start = stored.size();
+    stored.resize(start + bytes);
+    const std::size_t count = file_->read(std::as_writable_bytes(std::span{stored}).subspan(start));
+    stored.resize(start + count);
+    const bool more = count == bytes;
+    if (converter_) {
+        converter_->convert(unconverted_, text);
+        if (unconverted_.size() >= (more ? longest_character : 1)) {
+            throw Error{fmt::format("{} is Unicode text that is damaged or cut short after {}", file_->name(),
+                                    base::counted(file_->position() - unconverted_.size(), "byte")),
+                        "copy or save the file again"};
+        }
+    }
+    return more;
+}
+
+} // namespace cleat::io

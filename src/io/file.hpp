@@ -1,0 +1,84 @@
+// Every system call that reading needs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace cleat::io {
+
+/// An input: a regular file, or a stream such as a pipe. Failures throw cleat::Error.
+class File {
+public:
+    /// "-" is standard input.
+    explicit File(const std::string& path);
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File();
+
+    /// For messages: "'data.csv'" with its quotes, or "standard input".
+    const std::string& name() const { return name_; }
+
+    /// The size that a regular file had when it was opened. A stream has none.
+    std::optional<std::uint64_t> size() const { return size_; }
+
+    /// The number of bytes that read() has handed out.
+    std::uint64_t position() const { return position_; }
+
+    /// The next `count` bytes, or fewer at the end, without consuming them.
+    std::string_view peek(std::size_t count);
+
+    /// Fills `into` with the next bytes, and returns their number, which falls short only at the end.
+    std::size_t read(std::span<std::byte> into);
+
+    /// Fills `into` from a regular file. Safe to call from several threads.
+    void read_at(std::uint64_t offset, std::span<std::byte> into) const;
+
+    /// Turns a stream into a regular file, by copying the rest of it to a temporary one. Offsets stay as
+    /// they are.
+    void spool();
+
+    /// Throws if a regular file is now shorter than size().
+    void check_not_shrunk() const;
+
+private:
+    friend class Mapping;
+
+    std::size_t read_unbuffered(std::span<std::byte> into);
+    [[noreturn]] void fail(std::string_view action) const;
+
+    std::string name_;
+    int descriptor_ = -1;
+    std::uint64_t origin_ = 0; ///< standard input may be a file that is partly read
+    std::optional<std::uint64_t> size_;
+    std::uint64_t position_ = 0;
+    std::string peeked_;
+    bool ended_ = false; ///< a terminal reports its end only once
+};
+
+/// The bytes of a regular file from `offset` on, read-only in memory.
+class Mapping {
+public:
+    Mapping(std::shared_ptr<const File> file, std::uint64_t offset);
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    ~Mapping();
+
+    std::span<const std::byte> bytes() const { return bytes_; }
+
+    /// Call this before trusting a result. Bytes that vanish, because the file shrinks or its disk fails,
+    /// read as zeros instead of killing the process, and then this throws.
+    void verify() const;
+
+private:
+    std::shared_ptr<const File> file_;
+    std::span<std::byte> pages_;
+    std::span<const std::byte> bytes_;
+    std::size_t guard_ = 0;
+};
+
+} // namespace cleat::io

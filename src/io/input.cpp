@@ -1,0 +1,122 @@
+#include "io/input.hpp"
+
+#include "io/cell_text.hpp"
+#include "io/encoding.hpp"
+#include "io/long_doubles.hpp"
+#include "io/npy.hpp"
+#include "io/text_column.hpp"
+
+#include <cleat/error.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace cleat::io {
+namespace {
+
+constexpr std::size_t probe_size = 4096;
+
+struct ForeignFormat {
+    std::string_view magic;
+    std::string_view extensions;
+    const char* what;
+    const char* help;
+};
+
+constexpr std::array<ForeignFormat, 8> foreign_formats{{
+    {"PK\x03\x04", ".npz .xlsx .ods .zip ", "a zip archive, such as an .npz or .xlsx file",
+     "unzip an .npz file to get its .npy arrays; save a spreadsheet as CSV"},
+    {"\xd0\xcf\x11\xe0", ".xls ", "an Excel or other Office document", "save the sheet as CSV"},
+    {"\x1f\x8b\x08", ".gz ", "compressed with gzip", "pipe it through zcat, and give - as the file"},
+    {"\x28\xb5\x2f\xfd", ".zst ", "compressed with zstd", "pipe it through zstdcat, and give - as the file"},
+    {"\3757zXZ", ".xz ", "compressed with xz", "pipe it through xzcat, and give - as the file"},
+    {"BZh91AY", ".bz2 ", "compressed with bzip2", "pipe it through bzcat, and give - as the file"},
+    {"\x89HDF", ".h5 .hdf5 .nc ", "an HDF5 file", "save one of its arrays with numpy.save"},
+    {"PAR1\x15", ".parquet ", "a Parquet file", "save one of its columns with numpy.save, or as CSV"},
+}};
+
+/// Raw data may start with any bytes, so there the file's extension has to agree.
+void refuse_foreign_format(File& file, const std::string& path, bool raw) {
+    const std::string extension = std::filesystem::path{path}.extension().string();
+    for (const ForeignFormat& format : foreign_formats) {
+        const bool named_so =
+            !extension.empty() && format.extensions.find(extension + ' ') != std::string_view::npos;
+        if (file.peek(probe_size).starts_with(format.magic) && (!raw || named_so)) {
+            throw Error{fmt::format("{} is {}", file.name(), format.what), format.help};
+        }
+    }
+}
+
+std::size_t count_control_bytes(std::string_view bytes) {
+    return static_cast<std::size_t>(std::ranges::count_if(bytes, [](unsigned char byte) {
+        return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r' && byte != '\x1b';
+    }));
+}
+
+/// Lines with numbers in them. Raw elements of two bytes or more practically never look like that, unless
+/// they are all the same.
+bool is_plainly_text(std::string_view bytes) {
+    const auto ascii = std::ranges::count_if(bytes, [](unsigned char byte) { return byte < 0x80; });
+    const auto digits = std::ranges::count_if(bytes, is_digit);
+    return count_control_bytes(bytes) == 0 && bytes.find('\n') != std::string_view::npos &&
+           ascii * 4 >= std::ssize(bytes) * 3 && digits * 8 >= std::ssize(bytes) &&
+           std::set<char>{bytes.begin(), bytes.end()}.size() > 2;
+}
+
+BinaryArray open_npy(std::unique_ptr<File> file, const InputOptions& options) {
+    ArrayLayout layout = read_npy_header(*file);
+    if (options.dtype && options.dtype != layout.dtype && !options.shared) {
+        throw Error{fmt::format("{} is a .npy file of {}, but --dtype says {}", file->name(),
+                                describe(layout.dtype), describe(*options.dtype)),
+                    "leave out --dtype, which is for raw binary"};
+    }
+    return BinaryArray{std::move(file), std::move(layout)};
+}
+
+} // namespace
+
+std::variant<BinaryArray, TableReader> open_array_or_table(const std::string& path,
+                                                           const InputOptions& options) {
+    auto file = std::make_unique<File>(path);
+    const std::string head{file->peek(probe_size)};
+    if (head.starts_with(npy_magic) || (head.size() > 1 && npy_magic.starts_with(head))) {
+        return open_npy(std::move(file), options);
+    }
+    refuse_foreign_format(*file, path, options.dtype.has_value());
+    if (options.dtype) {
+        if (options.dtype->size() == 1 || !is_plainly_text(head)) {
+            return BinaryArray{std::move(file), {.dtype = *options.dtype}};
+        }
+        if (!options.shared) {
+            throw Error{fmt::format("{} is text, but --dtype says that it is raw {}", file->name(),
+                                    describe(*options.dtype)),
+                        "leave out --dtype, which is for raw binary"};
+        }
+    }
+    if (!is_wide_text(head) && count_control_bytes(head) * 32 > head.size()) {
+        throw Error{file->name() + " is neither text nor a .npy file",
+                    "if it is raw binary, give the type of its elements, as in --dtype float64"};
+    }
+    return TableReader{std::move(file), options};
+}
+
+Input open_input(const std::string& path, const InputOptions& options) {
+    auto opened = open_array_or_table(path, options);
+    if (auto* table = std::get_if<TableReader>(&opened)) {
+        return stream_column(std::move(*table), options.column);
+    }
+    auto& array = std::get<BinaryArray>(opened);
+    const bool is_flat = !array.shape() || array.shape()->size() < 2;
+    if (!options.column.empty() && !(options.shared && is_flat)) {
+        throw Error{fmt::format("--column is for text tables, and {} is a binary array", array.name()),
+                    "leave out --column to use every element, or save that column as an array of its own"};
+    }
+    if (array.dtype().long_double) {
+        return stream_long_doubles(std::move(array));
+    }
+    return std::move(array);
+}
+
+} // namespace cleat::io

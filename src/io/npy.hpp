@@ -1,0 +1,20 @@
+// NumPy's .npy format, versions 1 to 3.
+#pragma once
+
+#include "io/binary_array.hpp"
+
+#include <filesystem>
+
+namespace cleat::io {
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+/// Consumes the header of a file that starts with npy_magic.
+ArrayLayout read_npy_header(File& file);
+
+/// Writes elements that are in C order and in this machine's byte order. The file appears whole or not at
+/// all.
+void write_npy(const std::filesystem::path& path, ElementType type, const Shape& shape,
+               std::span<const std::byte> elements);
+
+} // namespace cleat::io

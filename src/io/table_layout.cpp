@@ -1,0 +1,276 @@
+#include "io/table_layout.hpp"
+
+#include "io/cell_text.hpp"
+#include "io/number_text.hpp"
+
+#include <cleat/error.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cleat::io {
+namespace {
+
+using SampleRows = std::span<const SampleRow>;
+
+/// A line such as "Samples,120" in the details that an export puts above its table.
+bool is_key_and_value(const SampleRow& row) {
+    return row.extent <= 2 && !row.cells.front().empty() && !is_number(row.cells.front());
+}
+
+/// The first row with a number that is not a detail above the header, or rows.size().
+std::size_t find_first_numbers(SampleRows rows) {
+    const auto is_data = [](const SampleRow& row) {
+        return row.numbers != 0 && !(is_key_and_value(row) && row.cells.front().ends_with(':'));
+    };
+    const auto index = [rows](auto row) { return static_cast<std::size_t>(row - rows.begin()); };
+    const auto wide = std::ranges::find_if(
+        rows, [](const SampleRow& row) { return row.numbers != 0 && !is_key_and_value(row); });
+    const auto widest = std::ranges::max_element(rows.begin(), wide, {}, &SampleRow::filled);
+    if (wide != rows.end() && widest != wide && widest->filled > 2) {
+        return index(std::ranges::find_if(widest, rows.end(), &SampleRow::numbers));
+    }
+    const auto first = std::ranges::find_if(rows, is_data);
+    const bool has_header = first != rows.end() && first != rows.begin() && first[-1].numbers == 0;
+    return index(has_header ? first : std::ranges::find_if(rows, &SampleRow::numbers));
+}
+
+/// Row labels such as "0,1,2" from pandas or "2023,2024", which the rows below do not resemble.
+bool is_numbered_header(const SampleRow& row, SampleRows below) {
+    std::vector<double> labels;
+    for (const std::string& cell : row.cells) {
+        if (const Number number = parse_number(cell, '.'); number.kind == NumberKind::integer) {
+            labels.push_back(number.value);
+        }
+    }
+    const auto breaks_count = [](double left, double right) { return right != left + 1; };
+    if (below.empty() || labels.size() != row.numbers ||
+        std::ranges::adjacent_find(labels, breaks_count) != labels.end()) {
+        return false;
+    }
+    const auto is_year = [](double value) { return value >= 1900 && value <= 2100; };
+    const std::string_view under_last = below.front().cell(row.extent - 1);
+    if (labels.front() == 0) {
+        const bool has_index = row.cells.front().empty() && below.front().cell(0) == "0";
+        return has_index || (labels.size() > 1 && parse_number(under_last, '.').kind == NumberKind::real);
+    }
+    return labels.size() > 1 && is_year(labels.front()) && !is_year(parse_number(under_last, '.').value);
+}
+
+class LayoutFinder {
+public:
+    LayoutFinder(const Sample& sample, const InputOptions& options, const std::string& file_name)
+        : sample_{sample}, rows_{sample.rows}, options_{options}, file_name_{file_name},
+          first_numbers_{find_first_numbers(rows_)} {
+        const SampleRows body = rows_.subspan(first_numbers_);
+        const SampleRows evidence = body.subspan(body.size() > 1 ? 1 : 0);
+        for (std::size_t column = 0, width = usual_width(body); column < width; ++column) {
+            const auto is_numeric = [column](const SampleRow& row) { return is_number(row.cell(column)); };
+            const auto is_filled = [column](const SampleRow& row) { return !row.cell(column).empty(); };
+            const auto numbers = std::ranges::count_if(evidence, is_numeric);
+            const bool mostly_numbers =
+                numbers != 0 && 2 * numbers >= std::ranges::count_if(evidence, is_filled);
+            if (mostly_numbers || is_numeric(body.front())) {
+                numeric_columns_.push_back(column);
+            }
+        }
+    }
+
+    TableLayout find() {
+        const std::optional<std::size_t> header = options_.header == false ? std::nullopt : find_header();
+        if (header) {
+            start_below(*header);
+        } else {
+            start_without_header();
+        }
+        return std::move(layout_);
+    }
+
+private:
+    std::optional<std::size_t> find_header() {
+        const std::optional<std::size_t> words = widest_row_of_words();
+        // Where no row of words can be the header, the first row with numbers can.
+        const std::size_t candidates = std::min(first_numbers_ + (words ? 0 : 1), rows_.size());
+        if (const std::optional<std::size_t> named = row_with_wanted_name(candidates)) {
+            return named;
+        }
+        if (options_.header == true) {
+            return words.value_or(std::min(first_numbers_, rows_.size() - 1));
+        }
+        if (!words) {
+            check_is_data(rows_[first_numbers_]);
+            return std::nullopt;
+        }
+        const std::vector<std::string_view> cells = over_numbers(rows_[*words]);
+        if (cells.empty() && !numeric_columns_.empty() &&
+            rows_[*words].cells.size() > numeric_columns_.back()) {
+            first_numbers_ = *words; // a row of data whose numbers are missing
+            return std::nullopt;
+        }
+        if (!cells.empty() && std::ranges::all_of(cells, resembles_value)) {
+            fail_in_doubt(rows_[*words], excerpt(cells.front()) + " is not a number, but hardly a name");
+        }
+        warn_if_title_may_be_header(*words);
+        return words;
+    }
+
+    std::optional<std::size_t> row_with_wanted_name(std::size_t candidates) const {
+        // A small number is the position of a column.
+        const Number position = parse_number(options_.column, '.');
+        const bool is_position =
+            position.kind == NumberKind::integer && position.value <= static_cast<double>(usual_width(rows_));
+        if (options_.column.empty() || is_position) {
+            return std::nullopt;
+        }
+        const std::wstring wanted = fold_case(trim_spaces(options_.column));
+        const auto is_wanted = [&](const std::string& cell) {
+            return fold_case(trim_spaces(cell)) == wanted;
+        };
+        std::optional<std::size_t> best;
+        for (std::size_t row = 0; row < candidates; ++row) {
+            const bool is_wider = !best || rows_[row].filled > rows_[*best].filled;
+            if (is_wider && std::ranges::any_of(rows_[row].cells, is_wanted)) {
+                best = row;
+            }
+        }
+        return best;
+    }
+
+    /// Of equally wide rows the first is the header, unless it stands apart or reads like a title.
+    std::optional<std::size_t> widest_row_of_words() const {
+        const bool has_numbers = first_numbers_ < rows_.size();
+        std::optional<std::size_t> best;
+        for (std::size_t index = 0; index < first_numbers_; ++index) {
+            const SampleRow& row = rows_[index];
+            if (row.numbers != 0) {
+                best.reset();
+            } else if (!best || row.filled > rows_[*best].filled) {
+                best = index;
+            } else if (has_numbers && row.filled == rows_[*best].filled) {
+                const SampleRow& earlier = rows_[*best];
+                const bool is_title = earlier.filled == 1 && earlier.cell(0).find(' ') != std::string::npos &&
+                                      !mentions_number(row.cell(0));
+                const bool is_blank_data = over_numbers(row).empty() && !over_numbers(earlier).empty();
+                best = (row.follows_gap || is_title) && !is_blank_data ? index : *best;
+            }
+        }
+        const std::size_t extent = usual(rows_, [](const SampleRow& row) { return row.extent; });
+        const bool is_title = has_numbers && best && rows_[*best].extent == 1 && extent > 1;
+        return is_title ? std::nullopt : best;
+    }
+
+    /// The filled cells of a row in the columns of numbers.
+    std::vector<std::string_view> over_numbers(const SampleRow& row) const {
+        std::vector<std::string_view> cells;
+        for (const std::size_t column : numeric_columns_) {
+            if (!row.cell(column).empty()) {
+                cells.push_back(row.cell(column));
+            }
+        }
+        return cells;
+    }
+
+    void check_is_data(const SampleRow& row) const {
+        for (const std::string_view cell : over_numbers(row)) {
+            if (!is_number(cell) && !resembles_value(cell)) {
+                fail_in_doubt(row,
+                              "it has numbers, but also " + excerpt(cell) + " above a column of numbers");
+            }
+        }
+        if (is_numbered_header(row, rows_.subspan(first_numbers_ + 1))) {
+            fail_in_doubt(row, "its numbers count up like labels");
+        }
+    }
+
+    [[noreturn]] void fail_in_doubt(const SampleRow& row, const std::string& reason) const {
+        throw Error{fmt::format("{}, line {}: cannot tell whether this is the header or data: {}", file_name_,
+                                row.start.line, reason),
+                    "give --header or --no-header"};
+    }
+
+    void warn_if_title_may_be_header(std::size_t header) {
+        const SampleRow& row = rows_[header];
+        const bool is_plain_name =
+            row.follows_gap && std::ranges::none_of(over_numbers(row), mentions_number);
+        if (header != 0 && rows_[header - 1].filled >= row.filled && !is_plain_name) {
+            warn(row,
+                 fmt::format("took {} for the header, and what is above for a title", excerpt(row.cell(0))));
+        }
+    }
+
+    void warn(const SampleRow& row, const std::string& what) {
+        layout_.warnings.push_back(fmt::format("{}, line {}: {}", file_name_, row.start.line, what));
+    }
+
+    /// One word under the header is more likely a bad cell, unless it is in brackets.
+    bool is_row_of_units(const SampleRow& row) const {
+        const std::vector<std::string_view> cells = over_numbers(row);
+        const auto is_bracketed = [](std::string_view cell) { return cell.find_first_of("([") == 0; };
+        return row.numbers == 0 && !cells.empty() && std::ranges::none_of(cells, mentions_number) &&
+               (cells.size() > 1 || is_bracketed(cells.front()));
+    }
+
+    void start_below(std::size_t header) {
+        std::size_t last = header;
+        if (header + 1 < rows_.size() && is_row_of_units(rows_[header + 1])) {
+            warn(rows_[++last], "skipped a row of units below the header");
+        }
+        const SampleRow& row = rows_[header];
+        layout_.header_line = row.start.line;
+        layout_.data_start = rows_[last].next;
+        layout_.data = rows_.subspan(last + 1);
+        set_names(row.cells, std::max(row.extent, std::min(row.cells.size(), widest_extent())));
+    }
+
+    void start_without_header() {
+        const std::size_t first = options_.header == false ? 0 : first_numbers_;
+        layout_.data_start = rows_[first].start;
+        layout_.data = rows_.subspan(first);
+        if (first != 0) {
+            warn(rows_[first - 1], "skipped " + excerpt(rows_[first - 1].cell(0)) + " as a title");
+        }
+        const std::size_t width = std::min(usual_width(layout_.data), widest_extent());
+        const std::vector<std::string> names = names_in_remark();
+        const bool remark_is_header = options_.header != false && names.size() == width;
+        set_names(remark_is_header ? names : std::vector<std::string>{}, width);
+    }
+
+    /// numpy.savetxt writes its header as a comment.
+    std::vector<std::string> names_in_remark() const {
+        std::vector<std::string> names = sample_.remark;
+        if (!names.empty() && names.front() != "#") {
+            names.front().erase(0, 1);
+        } else if (!names.empty() && sample_.delimiter == blank_delimiter) {
+            names.erase(names.begin());
+        }
+        return std::ranges::any_of(names, is_number) ? std::vector<std::string>{} : names;
+    }
+
+    std::size_t widest_extent() const {
+        return layout_.data.empty() ? 0
+                                    : std::ranges::max_element(layout_.data, {}, &SampleRow::extent)->extent;
+    }
+
+    void set_names(const std::vector<std::string>& cells, std::size_t width) {
+        layout_.names.resize(width);
+        for (std::size_t column = 0; column < std::min(width, cells.size()); ++column) {
+            layout_.names[column] = trim_spaces(to_utf8(cells[column]));
+        }
+    }
+
+    const Sample& sample_;
+    SampleRows rows_;
+    const InputOptions& options_;
+    const std::string& file_name_;
+    std::size_t first_numbers_;
+    std::vector<std::size_t> numeric_columns_;
+    TableLayout layout_;
+};
+
+} // namespace
+
+TableLayout find_layout(const Sample& sample, const InputOptions& options, const std::string& file_name) {
+    return LayoutFinder{sample, options, file_name}.find();
+}
+
+} // namespace cleat::io
