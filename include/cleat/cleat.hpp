@@ -9,3 +9,7 @@
 #include <cleat/grid.hpp>
 #include <cleat/program.hpp>
 #include <cleat/queue.hpp>
+#include <cleat/run_streamed.hpp>
+#include <cleat/stream.hpp>
+#include <cleat/sum.hpp>
+#include <cleat/team.hpp>

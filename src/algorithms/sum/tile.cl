@@ -1,0 +1,18 @@
+// A work-group takes its elements a tile at a time. Each work-item has STEPS runs of LANES elements in a
+// tile, and neighbouring work-items have neighbouring runs.
+#pragma once
+
+#include "accumulator.cl"
+
+#define TILE (GROUP_SIZE * STEPS * LANES)
+#define RUN_AT(start, step) ((start) + (step) * (GROUP_SIZE * LANES))
+
+// Adds a work-item's part of a tile one element at a time: slow, but right for any value on any device.
+INLINE uint deposit_tile(Words words, OPERAND_PARAMETERS, ulong start) {
+    uint not_finite = 0;
+#pragma unroll 1
+    for (uint element = 0; element < STEPS * LANES; ++element) {
+        not_finite |= deposit_element(words, OPERANDS, RUN_AT(start, element / LANES) + element % LANES);
+    }
+    return not_finite;
+}

@@ -1,0 +1,9 @@
+cleat_module(flow
+    SOURCES
+        dispatcher.cpp
+        lane.cpp
+        pacing.cpp
+        pipeline.cpp
+        run_streamed.cpp
+        team.cpp
+    USES cleat_core)

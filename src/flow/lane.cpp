@@ -1,0 +1,107 @@
+#include "flow/lane.hpp"
+
+#include "core/access.hpp"
+#include "core/memory.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace cleat::detail {
+namespace {
+
+void write_target(const Target& target, std::uint64_t first, std::span<const std::byte> bytes) {
+    if (target.write) {
+        on_host([&] { target.write(first, bytes); });
+    } else {
+        std::memcpy(&target.memory[first * target.type.size], bytes.data(), bytes.size());
+    }
+}
+
+} // namespace
+
+bool can_borrow(const DeviceInfo& device, const StreamedArray& array, std::size_t team_size) {
+    const std::span<const std::byte> memory = array.memory();
+    // A kernel loads a vector with its whole size as alignment, where C++ promises only the scalar's.
+    const std::size_t alignment = std::size_t{1} << std::countr_zero(array.type().size);
+    // A piece that failed halfway through changing its own input could not be redone.
+    const bool may_need_redoing = array.source != nullptr && array.target != nullptr && team_size > 1;
+    return device.kind == DeviceKind::cpu && !memory.empty() && !may_need_redoing &&
+           reinterpret_cast<std::uintptr_t>(memory.data()) % alignment == 0;
+}
+
+void Lane::process(const Portion& piece, const PieceWork& work) {
+    std::vector<Region> regions;
+    for (std::size_t array = 0; array < arrays_.size(); ++array) {
+        regions.push_back(load(array, piece));
+    }
+    work(piece, regions);
+    deliver(regions, piece);
+}
+
+Region Lane::load(std::size_t array, const Portion& piece) {
+    const StreamedArray& streamed = arrays_[array];
+    const std::size_t element_size = streamed.type().size;
+    const std::size_t size = piece.count * element_size;
+    if (borrows(array)) {
+        return borrow(queue_, streamed.memory().subspan(piece.first * element_size, size),
+                      streamed.target != nullptr ? Use::write : Use::read);
+    }
+
+    Stage& stage = stages_[array];
+    if (!stage.buffer.memory()) {
+        stage.buffer = Region{queue_, capacity_, element_size};
+        if (!queue_.device().info().shares_host_memory) {
+            stage.block.emplace(Access::state(queue_.context()).pinned());
+        }
+    }
+    Region region = stage.buffer.slice(0, piece.count, element_size);
+    if (streamed.source != nullptr && stage.block) {
+        fill(array, piece, stage.block->bytes().first(size));
+        stage.block->upload(queue_.native(), region.native(), 0, size);
+    } else if (streamed.source != nullptr) {
+        const std::shared_ptr<void> mapped = Access::map(queue_, region, true);
+        fill(array, piece, {static_cast<std::byte*>(mapped.get()), size});
+    }
+    return region;
+}
+
+void Lane::fill(std::size_t array, const Portion& piece, std::span<std::byte> bytes) const {
+    const Source& source = *arrays_[array].source;
+    if (piece.held) {
+        const std::size_t start = (piece.first - piece.held->first) * source.type.size;
+        std::memcpy(bytes.data(), &piece.held->arrays[array][start], bytes.size());
+        return;
+    }
+    on_host([&] {
+        if (read_source(source, piece.first, bytes) != piece.count) {
+            throw Error{"a stream ended before its stated length"};
+        }
+    });
+}
+
+/// Every output is on the host before any is delivered, so a device that fails delivers nothing.
+void Lane::deliver(std::span<const Region> regions, const Portion& piece) {
+    std::vector<std::shared_ptr<void>> mappings(arrays_.size());
+    std::vector<const void*> results(arrays_.size());
+    for (std::size_t array = 0; array < arrays_.size(); ++array) {
+        if (arrays_[array].target == nullptr) {
+            continue;
+        }
+        if (std::optional<PinnedPool::Lease>& block = stages_[array].block) {
+            block->download(queue_.native(), regions[array].native(), 0, regions[array].size());
+            results[array] = block->bytes().data();
+        } else {
+            // Mapping a borrowed array is what makes the kernel's writes visible in it.
+            mappings[array] = Access::map(queue_, regions[array], false);
+            results[array] = borrows(array) ? nullptr : mappings[array].get();
+        }
+    }
+    for (std::size_t array = 0; array < arrays_.size(); ++array) {
+        if (results[array] != nullptr) {
+            write_target(*arrays_[array].target, piece.first,
+                         {static_cast<const std::byte*>(results[array]), regions[array].size()});
+        }
+    }
+}
+
+} // namespace cleat::detail

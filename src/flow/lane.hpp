@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/pinned_pool.hpp"
+#include "flow/pipeline.hpp"
+
+#include <deque>
+
+namespace cleat::detail {
+
+/// Whether a device can work on the array where it lies.
+bool can_borrow(const DeviceInfo& device, const StreamedArray& array, std::size_t team_size);
+
+/// One thread's way to a device: a queue, and for each array that cannot be borrowed, a buffer of `capacity`
+/// elements with a pinned block in front of it where the device has its own memory.
+class Lane {
+public:
+    Lane(const Context& context, std::span<const StreamedArray> arrays, std::uint64_t capacity,
+         std::size_t team_size)
+        : arrays_{arrays}, capacity_{capacity}, team_size_{team_size}, queue_{context},
+          stages_(arrays.size()) {}
+
+    const Queue& queue() const { return queue_; }
+
+    /// Brings the piece's inputs to the device, calls `work`, and delivers the outputs.
+    void process(const Portion& piece, const PieceWork& work);
+
+private:
+    struct Stage {
+        Region buffer;
+        std::optional<PinnedPool::Lease> block;
+    };
+
+    bool borrows(std::size_t array) const {
+        return can_borrow(queue_.device().info(), arrays_[array], team_size_);
+    }
+    Region load(std::size_t array, const Portion& piece);
+    void fill(std::size_t array, const Portion& piece, std::span<std::byte> bytes) const;
+    void deliver(std::span<const Region> regions, const Portion& piece);
+
+    std::span<const StreamedArray> arrays_;
+    std::uint64_t capacity_;
+    std::size_t team_size_;
+    Queue queue_;
+    std::deque<Stage> stages_;
+};
+
+} // namespace cleat::detail
