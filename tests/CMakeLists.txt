@@ -36,3 +36,4 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(cli)
+add_subdirectory(io)

@@ -93,7 +93,7 @@ bool is_amount(std::string_view cell) {
     return is_number(strip(cell, amount_signs));
 }
 
-bool labels_total(std::string_view cell) {
+bool is_total_word(std::string_view cell) {
     return is_any_word(cell, std::array{"total"sv, "totals"sv, "subtotal"sv, "grand total"sv, "sum"sv,
                                         "summe"sv, "gesamt"sv, "totale"sv, "totaal"sv, "somme"sv});
 }

@@ -32,7 +32,13 @@ bool mentions_number(std::string_view cell);
 bool is_amount(std::string_view cell);
 
 /// "Total", "Subtotal:", "Sum".
-bool labels_total(std::string_view cell);
+bool is_total_word(std::string_view cell);
+
+/// The same, but quick to rule out the cells of ordinary rows.
+inline bool labels_total(std::string_view cell) {
+    const int initial = cell.empty() ? 0 : cell.front() | 0x20;
+    return (initial == 't' || initial == 's' || initial == 'g') && is_total_word(cell);
+}
 
 /// "Total sales", "Mean": a summary only if it labels the last row.
 bool may_label_summary(std::string_view cell);

@@ -31,6 +31,10 @@ public:
         return number;
     }
 
+    std::optional<char> settled_decimal() const {
+        return basis_ == Basis::settled ? std::optional{decimal_} : std::nullopt;
+    }
+
     /// Says so if a decimal point was presumed, and no cell bore that out.
     std::optional<std::string> warning(const std::string& file_name) const;
 

@@ -39,7 +39,8 @@ DelimiterFit try_delimiter(const RowReader& reader, const std::string& text, cha
 /// The best of the delimiters that are one character; on a tie, the one that is rarer inside cells.
 DelimiterFit best_separator(const RowReader& reader, const std::string& text) {
     const auto rank = [](const DelimiterFit& fit) {
-        return std::tuple{fit.splits, fit.has_header, fit.number_bytes};
+        const bool is_convincing = fit.has_header || (fit.only_numbers && fit.number_bytes != 0);
+        return std::tuple{fit.splits, is_convincing, fit.number_bytes};
     };
     DelimiterFit best = try_delimiter(reader, text, '\t');
     for (const char delimiter : {';', '|', ','}) {
@@ -53,14 +54,20 @@ DelimiterFit best_separator(const RowReader& reader, const std::string& text) {
 
 /// Spaces stand in titles, dates and names too, so they need more proof than other delimiters.
 bool blanks_fit_better(const DelimiterFit& blanks, const DelimiterFit& separator) {
-    if (!blanks.splits || blanks.number_bytes == 0) {
+    const std::vector<SampleRow>& rows = blanks.sample.rows;
+    const auto is_split = [](const SampleRow& row) { return row.numbers != 0 && row.cells.size() > 1; };
+    const bool splits_most_rows =
+        2 * std::ranges::count_if(rows, is_split) > std::ranges::count_if(rows, &SampleRow::numbers);
+    if (!blanks.splits || blanks.number_bytes <= (separator.splits ? separator.number_bytes : 0)) {
         return false;
     }
-    if (separator.splits && separator.number_bytes != 0) {
-        return blanks.only_numbers && blanks.number_bytes > separator.number_bytes &&
-               (blanks.has_header || !separator.has_header);
+    if (blanks.only_numbers) {
+        return blanks.has_header || !separator.has_header;
     }
-    return blanks.only_numbers || blanks.has_header || (!blanks.has_preamble && !separator.splits);
+    if (blanks.has_header) {
+        return splits_most_rows && !separator.has_header;
+    }
+    return splits_most_rows && !blanks.has_preamble && !separator.splits;
 }
 
 /// "1,5" and "1 234" may be one number or two.
@@ -69,9 +76,14 @@ bool one_column_fits_better(const DelimiterFit& whole, const DelimiterFit& split
     if (!split.splits || (split.number_bytes == 0 && whole.number_bytes != 0)) {
         return true;
     }
+    const auto above = std::ranges::adjacent_find(whole.sample.rows, [](const auto& row, const auto& below) {
+        return row.numbers == 0 && below.numbers != 0;
+    });
+    const bool is_named =
+        above != whole.sample.rows.end() && fold_case(above->cell(0)) == fold_case(options.column);
     const bool comma_is_decimal = split.sample.delimiter == ',' && options.decimal == ',';
     return whole.number_bytes > split.number_bytes &&
-           (comma_is_decimal || (split.has_heading && !split.has_header));
+           (is_named || comma_is_decimal || (split.has_heading && !split.has_header));
 }
 
 std::optional<char> consume_sep_line(RowReader& reader) {
@@ -104,7 +116,12 @@ Sample sample_table(RowReader& reader, const InputOptions& options) {
         best = std::move(blanks);
     }
     DelimiterFit whole = try_delimiter(reader, text, no_delimiter);
-    return std::move(one_column_fits_better(whole, best, options) ? whole.sample : best.sample);
+    if (one_column_fits_better(whole, best, options)) {
+        return std::move(whole.sample);
+    }
+    best.sample.may_be_one_column =
+        best.sample.delimiter == ',' && !best.has_header && whole.number_bytes > best.number_bytes;
+    return std::move(best.sample);
 }
 
 } // namespace cleat::io

@@ -37,13 +37,18 @@ constexpr std::array<ForeignFormat, 8> foreign_formats{{
     {"PAR1\x15", ".parquet ", "a Parquet file", "save one of its columns with numpy.save, or as CSV"},
 }};
 
+/// Each of the `extensions` is followed by a space.
+bool has_extension(const std::string& path, std::string_view extensions) {
+    const std::string extension = std::filesystem::path{path}.extension().string();
+    return !extension.empty() && extensions.find(extension + ' ') != std::string_view::npos;
+}
+
 /// Raw data may start with any bytes, so there the file's extension has to agree.
 void refuse_foreign_format(File& file, const std::string& path, bool raw) {
-    const std::string extension = std::filesystem::path{path}.extension().string();
     for (const ForeignFormat& format : foreign_formats) {
-        const bool named_so =
-            !extension.empty() && format.extensions.find(extension + ' ') != std::string_view::npos;
-        if (file.peek(probe_size).starts_with(format.magic) && (!raw || named_so)) {
+
+        if (file.peek(probe_size).starts_with(format.magic) &&
+            (!raw || has_extension(path, format.extensions))) {
             throw Error{fmt::format("{} is {}", file.name(), format.what), format.help};
         }
     }
@@ -55,14 +60,17 @@ std::size_t count_control_bytes(std::string_view bytes) {
     }));
 }
 
-/// Lines with numbers in them. Raw elements of two bytes or more practically never look like that, unless
-/// they are all the same.
-bool is_plainly_text(std::string_view bytes) {
+/// Whether bytes that were said to be raw elements of two bytes or more are lines of text. A few elements can
+/// look like any text by chance, and many can if they are all the same.
+bool is_plainly_text(std::string_view bytes, const std::string& path) {
+    if (count_control_bytes(bytes) != 0 || bytes.find('\n') == std::string_view::npos) {
+        return false;
+    }
     const auto ascii = std::ranges::count_if(bytes, [](unsigned char byte) { return byte < 0x80; });
     const auto digits = std::ranges::count_if(bytes, is_digit);
-    return count_control_bytes(bytes) == 0 && bytes.find('\n') != std::string_view::npos &&
-           ascii * 4 >= std::ssize(bytes) * 3 && digits * 8 >= std::ssize(bytes) &&
-           std::set<char>{bytes.begin(), bytes.end()}.size() > 2;
+    const bool is_varied = std::set<char>{bytes.begin(), bytes.end()}.size() > (bytes.size() < 64 ? 2 : 8);
+    const bool is_mostly_digits = ascii == std::ssize(bytes) && digits * 3 >= ascii;
+    return has_extension(path, ".csv .tsv .txt ") || (is_varied && (bytes.size() >= 256 || is_mostly_digits));
 }
 
 BinaryArray open_npy(std::unique_ptr<File> file, const InputOptions& options) {
@@ -86,7 +94,7 @@ std::variant<BinaryArray, TableReader> open_array_or_table(const std::string& pa
     }
     refuse_foreign_format(*file, path, options.dtype.has_value());
     if (options.dtype) {
-        if (options.dtype->size() == 1 || !is_plainly_text(head)) {
+        if (options.dtype->size() == 1 || !is_plainly_text(head, path)) {
             return BinaryArray{std::move(file), {.dtype = *options.dtype}};
         }
         if (!options.shared) {

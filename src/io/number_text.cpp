@@ -25,7 +25,8 @@ Number parse_plain(std::string_view text, char decimal) {
     if (std::isinf(value) && text.find_first_of("iI") == std::string_view::npos) {
         return {value, NumberKind::too_large};
     }
-    const bool is_integer = std::all_of(text.data() + (text.front() == '-' ? 1 : 0), end, is_digit);
+    const bool is_integer =
+        std::ranges::all_of(text, [](char letter) { return is_digit(letter) || letter == '-'; });
     return {value, is_integer ? NumberKind::integer : NumberKind::real};
 }
 
@@ -93,7 +94,7 @@ std::string subtract_digits(std::string larger, std::string_view smaller) {
     return larger.erase(0, larger.find_first_not_of('0'));
 }
 
-/// The same for integers of any length, by arithmetic on their digits.
+/// append_remainders() for integers of any length, by arithmetic on their digits.
 void append_long_remainders(std::string_view cell, double nearest, std::vector<double>& remainders) {
     std::string rest;
     std::ranges::copy_if(cell, std::back_inserter(rest), is_digit);

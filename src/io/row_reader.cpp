@@ -45,6 +45,11 @@ void RowReader::move_to(std::size_t offset, std::uint64_t line) {
     line_ = line;
 }
 
+std::string_view RowReader::text_ahead() const {
+    const std::string_view unread = std::string_view{text_}.substr(offset_);
+    return unread.substr(0, unread.size() - std::min(unread.size(), window_margin));
+}
+
 void RowReader::skip_lines(std::uint64_t count) {
     while (count != 0 && !(ended_ && offset_ == text_.size())) {
         offset_ = std::min(text_.find_first_of("\r\n", offset_), text_.size());

@@ -26,6 +26,11 @@ public:
     /// Moves to an offset in look_ahead(), at which `line` starts.
     void move_to(std::size_t offset, std::uint64_t line);
 
+    /// The unread text in the window, short of a margin at its end. The last rows are always left to read().
+    std::string_view text_ahead() const;
+
+    void advance(std::size_t bytes, std::uint64_t lines) { move_to(offset_ + bytes, line_ + lines); }
+
     /// Passes lines whatever they hold, open quotes too.
     void skip_lines(std::uint64_t count);
 

@@ -43,6 +43,7 @@ Split RowSplitter::split(const std::string& text, std::size_t offset, Row& row) 
     row.unescaped.clear();
     row.has_quotes = false;
     row.starts_with_hash = *at == '#';
+    // A quote in a comment opens nothing.
     const bool is_prose = row.starts_with_hash && at[1] == ' ';
     std::uint64_t lines = 0;
     while (true) {
@@ -71,25 +72,12 @@ Split RowSplitter::split(const std::string& text, std::size_t offset, Row& row) 
     }
 }
 
-const char* RowSplitter::skip_padding(const char* at) const {
-    while (is_padding(*at)) {
-        ++at;
-    }
-    return at;
-}
-
 const char* RowSplitter::find_cell_end(const char* at, const char* end) const {
-    while (!ends_cell_[static_cast<unsigned char>(*at)] || (*at == '\0' && at != end)) {
-        ++at;
+    at = find_stop(at);
+    while (*at == '\0' && at != end) {
+        at = find_stop(at + 1);
     }
     return at;
-}
-
-std::string_view RowSplitter::without_end_padding(const char* begin, const char* end) const {
-    while (end != begin && is_padding(end[-1])) {
-        --end;
-    }
-    return {begin, end};
 }
 
 /// Moves `at` from an opening quote to the end of its cell. Returns a fault, or RowEnd::line_end for none.

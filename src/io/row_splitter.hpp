@@ -42,11 +42,31 @@ public:
     /// Puts the cells of the row that starts at `offset` into `row`.
     Split split(const std::string& text, std::size_t offset, Row& row) const;
 
+    const char* skip_padding(const char* at) const {
+        while (is_padding(*at)) {
+            ++at;
+        }
+        return at;
+    }
+
+    /// The next delimiter, line end or NUL.
+    const char* find_stop(const char* at) const {
+        while (!ends_cell_[static_cast<unsigned char>(*at)]) {
+            ++at;
+        }
+        return at;
+    }
+
+    std::string_view without_end_padding(const char* begin, const char* end) const {
+        while (end != begin && is_padding(end[-1])) {
+            --end;
+        }
+        return {begin, end};
+    }
+
 private:
     bool is_padding(char letter) const { return letter == ' ' || (letter == '\t' && delimiter_ != '\t'); }
-    const char* skip_padding(const char* at) const;
     const char* find_cell_end(const char* at, const char* end) const;
-    std::string_view without_end_padding(const char* begin, const char* end) const;
     RowEnd take_quoted(const char*& at, const char* end, Row& row, std::uint64_t& lines) const;
 
     char delimiter_;

@@ -18,6 +18,18 @@ bool is_key_and_value(const SampleRow& row) {
     return row.extent <= 2 && !row.cells.front().empty() && !is_number(row.cells.front());
 }
 
+/// Whether `words` has a name above each number of `data`.
+bool names_numbers(const SampleRow& words, const SampleRow& data) {
+    for (std::size_t column = 0; column < data.cells.size(); ++column) {
+        const std::string_view name = words.cell(column);
+        const bool is_index = column == 0 && name.empty();
+        if (is_number(data.cells[column]) && !is_index && (name.empty() || resembles_value(name))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// The first row with a number that is not a detail above the header, or rows.size().
 std::size_t find_first_numbers(SampleRows rows) {
     const auto is_data = [](const SampleRow& row) {
@@ -27,7 +39,7 @@ std::size_t find_first_numbers(SampleRows rows) {
     const auto wide = std::ranges::find_if(
         rows, [](const SampleRow& row) { return row.numbers != 0 && !is_key_and_value(row); });
     const auto widest = std::ranges::max_element(rows.begin(), wide, {}, &SampleRow::filled);
-    if (wide != rows.end() && widest != wide && widest->filled > 2) {
+    if (wide != rows.end() && widest != wide && widest->filled > 2 && names_numbers(*widest, *wide)) {
         return index(std::ranges::find_if(widest, rows.end(), &SampleRow::numbers));
     }
     const auto first = std::ranges::find_if(rows, is_data);
@@ -35,7 +47,7 @@ std::size_t find_first_numbers(SampleRows rows) {
     return index(has_header ? first : std::ranges::find_if(rows, &SampleRow::numbers));
 }
 
-/// Row labels such as "0,1,2" from pandas or "2023,2024", which the rows below do not resemble.
+/// Column labels such as "0,1,2" from pandas or "2023,2024", which the rows below do not resemble.
 bool is_numbered_header(const SampleRow& row, SampleRows below) {
     std::vector<double> labels;
     for (const std::string& cell : row.cells) {
@@ -89,9 +101,10 @@ public:
 private:
     std::optional<std::size_t> find_header() {
         const std::optional<std::size_t> words = widest_row_of_words();
-        // Where no row of words can be the header, the first row with numbers can.
-        const std::size_t candidates = std::min(first_numbers_ + (words ? 0 : 1), rows_.size());
-        if (const std::optional<std::size_t> named = row_with_wanted_name(candidates)) {
+        if (const std::optional<std::size_t> named = row_with_wanted_name(!words)) {
+            if (*named > first_numbers_) {
+                warn(rows_[*named], "took this for the header, and skipped the numbers above it");
+            }
             return named;
         }
         if (options_.header == true) {
@@ -114,7 +127,8 @@ private:
         return words;
     }
 
-    std::optional<std::size_t> row_with_wanted_name(std::size_t candidates) const {
+    /// A row of words that has the name given to --column, or the first row with numbers if that is allowed.
+    std::optional<std::size_t> row_with_wanted_name(bool allow_numbers) const {
         // A small number is the position of a column.
         const Number position = parse_number(options_.column, '.');
         const bool is_position =
@@ -127,9 +141,10 @@ private:
             return fold_case(trim_spaces(cell)) == wanted;
         };
         std::optional<std::size_t> best;
-        for (std::size_t row = 0; row < candidates; ++row) {
+        for (std::size_t row = 0; row < rows_.size() && !(best && row > first_numbers_); ++row) {
+            const bool may_be_header = rows_[row].numbers == 0 || (allow_numbers && row == first_numbers_);
             const bool is_wider = !best || rows_[row].filled > rows_[*best].filled;
-            if (is_wider && std::ranges::any_of(rows_[row].cells, is_wanted)) {
+            if (may_be_header && is_wider && std::ranges::any_of(rows_[row].cells, is_wanted)) {
                 best = row;
             }
         }
@@ -192,7 +207,9 @@ private:
         const SampleRow& row = rows_[header];
         const bool is_plain_name =
             row.follows_gap && std::ranges::none_of(over_numbers(row), mentions_number);
-        if (header != 0 && rows_[header - 1].filled >= row.filled && !is_plain_name) {
+        const bool has_rival =
+            header != 0 && rows_[header - 1].numbers == 0 && rows_[header - 1].filled >= row.filled;
+        if (has_rival && !is_plain_name) {
             warn(row,
                  fmt::format("took {} for the header, and what is above for a title", excerpt(row.cell(0))));
         }

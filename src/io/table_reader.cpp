@@ -49,6 +49,11 @@ TableReader::TableReader(std::unique_ptr<File> file, const InputOptions& options
     parsers_ = make_column_parsers(labels, layout.data, sample.delimiter, options.decimal);
     header_line_ = layout.header_line;
     warnings_ = std::move(layout.warnings);
+    if (sample.may_be_one_column && options.column == "1") {
+        warnings_.push_back(fmt::format(
+            "split {} into columns at its commas; if they are part of the numbers, give --delimiter none",
+            name()));
+    }
     rows_.move_to(layout.data_start.offset, layout.data_start.line);
 }
 
@@ -114,12 +119,26 @@ const Row* TableReader::next() {
     return &row_;
 }
 
+PlainRows TableReader::read_plain_rows(std::size_t column, std::size_t most, std::vector<double>& values) {
+    if (row_waits_) {
+        return {};
+    }
+    const PlainRowForm form{columns_.size(), column, parsers_[column].settled_decimal()};
+    const PlainRows plain = scan_plain_rows(rows_.text_ahead(), splitter_, form, most, values);
+    rows_.advance(plain.bytes, plain.count);
+    return plain;
+}
+
 std::vector<std::string> TableReader::warnings() const {
     std::vector<std::string> all = warnings_;
     for (const ColumnParser& parser : parsers_) {
         if (std::optional<std::string> warning = parser.warning(name())) {
             all.push_back(std::move(*warning));
         }
+    }
+    if (commented_rows_ != 0) {
+        all.push_back(fmt::format("skipped {} commented out with '#' in {}",
+                                  base::counted(commented_rows_, "row"), name()));
     }
     if (skipped_totals_ != 0) {
         all.push_back(
@@ -136,7 +155,7 @@ bool TableReader::read_filled_row() {
                 return true;
             }
             blank_lines_ += columns_.size() == 1 ? 1U : 0U;
-        } else if (!(row_.starts_with_hash && is_comment()) && !passes_as_total()) {
+        } else if (!(row_.starts_with_hash && passes_as_comment()) && !passes_as_total()) {
             if (row_.cells.size() != columns_.size()) {
                 fit_to_columns();
             }
@@ -147,11 +166,15 @@ bool TableReader::read_filled_row() {
 }
 
 /// "#12,5" is data where the first column holds labels, and is commented out where it holds numbers.
-bool TableReader::is_comment() const {
+bool TableReader::passes_as_comment() {
     if (is_spreadsheet_error(row_.cells.front())) {
         return false;
     }
-    return is_certain_comment(row_) || columns_.front().has_numbers || row_.cells.size() < columns_.size();
+    if (is_certain_comment(row_) || row_.cells.size() < columns_.size()) {
+        return true;
+    }
+    commented_rows_ += columns_.front().has_numbers ? 1U : 0U;
+    return columns_.front().has_numbers;
 }
 
 /// Whether the row is a total to be skipped. Throws if it is one, and the user has not said what to do.
@@ -159,9 +182,7 @@ bool TableReader::passes_as_total() {
     if (totals_ == Totals::keep) {
         return false;
     }
-    auto label = std::ranges::find_if(row_.cells, [](std::string_view cell) {
-        return !cell.empty() && cell.front() > '9' && labels_total(cell);
-    });
+    auto label = std::ranges::find_if(row_.cells, labels_total);
     if (label == row_.cells.end()) {
         if (!rows_.sees_end() || !rows_.at_last_row(delimiter())) {
             return false;

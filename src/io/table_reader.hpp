@@ -2,6 +2,7 @@
 
 #include "io/column_parser.hpp"
 #include "io/options.hpp"
+#include "io/plain_rows.hpp"
 #include "io/row_reader.hpp"
 
 namespace cleat::io {
@@ -40,12 +41,16 @@ public:
         return parsers_[column].parse(row_.cells[column], row_.line, name());
     }
 
+    /// A fast way to the numbers of one column: appends them for up to `most` rows, while the rows are plain.
+    /// It may stop anywhere, and next() goes on from there.
+    PlainRows read_plain_rows(std::size_t column, std::size_t most, std::vector<double>& values);
+
     /// What the user should know about the rows read so far.
     std::vector<std::string> warnings() const;
 
 private:
     bool read_filled_row();
-    bool is_comment() const;
+    bool passes_as_comment();
     bool passes_as_total();
     void fit_to_columns();
 
@@ -57,6 +62,7 @@ private:
     std::uint64_t header_line_ = 0;
     std::vector<std::string> warnings_;
     std::uint64_t skipped_totals_ = 0;
+    std::uint64_t commented_rows_ = 0;
 
     Row row_;
     bool row_waits_ = false; ///< row_ is read, and comes after the blank lines above it

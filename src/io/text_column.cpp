@@ -5,6 +5,7 @@
 #include <cleat/error.hpp>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace cleat::io {
@@ -36,6 +37,27 @@ std::size_t only_numeric_column(const TableReader& table) {
                     may_be_one_number ? "; if the comma is part of a number, give --delimiter none" : "")};
 }
 
+/// Notices a last value that adds up the others, whatever its row is called.
+class TotalWatch {
+public:
+    void add(const std::vector<double>& values) {
+        for (const double value : values) {
+            sum_ += last_;
+            largest_ = std::max(largest_, std::abs(last_));
+            last_ = value;
+        }
+    }
+
+    bool last_is_total() const {
+        return std::abs(last_) > 1.01 * largest_ && std::abs(last_ - sum_) < 1e-9 * std::abs(last_);
+    }
+
+private:
+    double sum_ = 0;
+    double largest_ = 0;
+    double last_ = 0;
+};
+
 class TextColumn final : public NumberStream {
 public:
     TextColumn(TableReader table, std::string_view wanted)
@@ -50,7 +72,8 @@ public:
     bool read(NumberBatch& batch, std::size_t cells) override {
         batch.clear();
         while (batch.values.size() < cells) {
-            const Row* const row = table_.next();
+            append_plain_rows(cells, batch);
+            const Row* const row = batch.values.size() < cells ? table_.next() : nullptr;
             if (row == nullptr) {
                 break;
             }
@@ -59,6 +82,9 @@ public:
             } else {
                 append_number(*row, batch);
             }
+        }
+        if (table_.columns().size() > 1) { // a bare list, such as 1, 2, 3, 6, ends in its sum by chance
+            total_watch_.add(batch.values);
         }
         summary_.numbers += batch.values.size() - batch.empty.size();
         summary_.empty_cells += batch.empty.size();
@@ -77,10 +103,20 @@ public:
         } else if (summary.numbers == 0) {
             summary.warnings.push_back(table_.name() + " has no row of data");
         }
+        if (summary.numbers > 3 && total_watch_.last_is_total()) {
+            summary.warnings.push_back(fmt::format(
+                "the last value in {} equals the sum of the others; if it is their total, remove its row",
+                name()));
+        }
         return summary;
     }
 
 private:
+    void append_plain_rows(std::size_t cells, NumberBatch& batch) {
+        const PlainRows plain = table_.read_plain_rows(column_, cells - batch.values.size(), batch.values);
+        summary_.all_integers = summary_.all_integers && plain.all_integers;
+    }
+
     void append_empty(const Row& row, NumberBatch& batch) {
         if (first_empty_line_ == 0) {
             first_empty_line_ = row.line;
@@ -108,6 +144,7 @@ private:
     StreamSummary summary_;
     std::uint64_t first_empty_line_ = 0;
     std::vector<double> remainders_;
+    TotalWatch total_watch_;
 };
 
 } // namespace

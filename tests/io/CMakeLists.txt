@@ -1,0 +1,3 @@
+cleat_test(io_test
+    SOURCES array_test.cpp binary_array_test.cpp mutation_test.cpp table_test.cpp text_column_test.cpp
+    USES cleat_io Threads::Threads)
