@@ -40,3 +40,7 @@ if(CLEAT_BUILD_TESTS)
     add_subdirectory(examples)
     add_subdirectory(tests)
 endif()
+
+if(CLEAT_BUILD_BENCH)
+    add_subdirectory(bench)
+endif()

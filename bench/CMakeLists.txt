@@ -1,0 +1,37 @@
+option(CLEAT_BENCH_CUDA "Build the CUB peers, with nvcc" OFF)
+if(CLEAT_BENCH_CUDA)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+        set(CMAKE_CUDA_ARCHITECTURES native)
+    endif()
+    enable_language(CUDA)
+endif()
+find_package(OpenCL REQUIRED)
+find_package(Boost REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+# cleat_benchmark(<name> SOURCES <file>... [CUDA <file.cu>...] [USES <target>...]): build/bench/bin/<name>.
+# With CLEAT_BENCH_CUDA, the .cu files are built too and that macro is 1.
+function(cleat_benchmark name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA;USES")
+    add_executable(${name} ${arg_SOURCES})
+    target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/bench/support")
+    target_link_libraries(${name} PRIVATE cleat::cleat fmt::fmt ${arg_USES})
+    target_compile_definitions(${name} PRIVATE CLEAT_BENCH_CUDA=$<BOOL:${CLEAT_BENCH_CUDA}>)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
+    cleat_strict(${name})
+    if(CLEAT_BENCH_CUDA AND arg_CUDA)
+        add_library(${name}_cuda STATIC ${arg_CUDA})
+        target_compile_options(${name}_cuda PRIVATE -std=c++20) # CMake 3.25.1 has no cuda_std_20 for nvcc
+        target_include_directories(${name}_cuda PRIVATE
+            "${PROJECT_SOURCE_DIR}/bench/support" "${PROJECT_SOURCE_DIR}/include")
+        target_link_libraries(${name} PRIVATE ${name}_cuda)
+    endif()
+endfunction()
+
+# Boost.Compute works on cleat's own queue and buffers, through native().
+add_library(cleat_boost_compute INTERFACE)
+target_link_libraries(cleat_boost_compute INTERFACE Boost::headers OpenCL::OpenCL)
+target_compile_definitions(cleat_boost_compute INTERFACE CL_TARGET_OPENCL_VERSION=120)
+
+add_subdirectory(flow)
+add_subdirectory(sum)

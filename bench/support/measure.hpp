@@ -1,0 +1,82 @@
+// Times contenders side by side, and prints Markdown tables.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace cleat::bench {
+
+/// Does the work once, and returns when it has ended on the device too.
+using Contender = std::function<void()>;
+
+inline double seconds_of(const Contender& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+}
+
+/// Each contender's median time on the host's clock. They take turns, so that all see the same machine. A
+/// turn is one run to warm up, which also brings a GPU back from another API's context, and one that is
+/// timed.
+inline std::vector<double> median_seconds(const std::vector<Contender>& contenders, std::size_t turns = 9) {
+    std::vector<std::vector<double>> times(contenders.size());
+    for (std::size_t turn = 0; turn < turns; ++turn) {
+        for (std::size_t index = 0; index < contenders.size(); ++index) {
+            contenders[index]();
+            times[index].push_back(seconds_of(contenders[index]));
+        }
+    }
+    std::vector<double> medians;
+    for (std::vector<double>& samples : times) {
+        std::sort(samples.begin(), samples.end());
+        medians.push_back(samples[samples.size() / 2]);
+    }
+    return medians;
+}
+
+/// A benchmark with a wrong result reports nothing.
+inline void require(bool condition, const std::string& what) {
+    if (!condition) {
+        throw std::runtime_error{"wrong result: " + what};
+    }
+}
+
+inline std::string milliseconds(double seconds) {
+    return fmt::format("{:.{}f} ms", 1e3 * seconds, seconds < 0.1 ? 2 : 0);
+}
+
+/// How many times as fast as the peer we are.
+inline std::string speed_ratio(double our_seconds, double peer_seconds) {
+    return fmt::format("{:.2f}x", peer_seconds / our_seconds);
+}
+
+inline void print_row(const std::vector<std::string>& cells) {
+    fmt::print("| {} |\n", fmt::join(cells, " | "));
+    std::fflush(stdout);
+}
+
+inline void print_header(const std::string& title, const std::vector<std::string>& columns) {
+    fmt::print("\n{}\n\n", title);
+    print_row(columns);
+    print_row(std::vector<std::string>(columns.size(), "---"));
+}
+
+/// A benchmark's main(): reports an exception, and gives the exit status.
+inline int run_benchmark(const std::function<void()>& benchmark) noexcept {
+    try {
+        benchmark();
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return 1;
+    }
+}
+
+} // namespace cleat::bench
