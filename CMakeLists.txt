@@ -32,6 +32,8 @@ target_link_libraries(cleat INTERFACE $<LINK_ONLY:cleat_algorithms_sum>)
 
 if(CLEAT_BUILD_COMMAND)
     add_subdirectory(src/io)
+    add_subdirectory(src/totals)
+    add_subdirectory(src/doctor)
     add_subdirectory(src/cli)
 endif()
 

@@ -21,7 +21,7 @@ function(cleat_benchmark name)
     cleat_strict(${name})
     if(CLEAT_BENCH_CUDA AND arg_CUDA)
         add_library(${name}_cuda STATIC ${arg_CUDA})
-        target_compile_options(${name}_cuda PRIVATE -std=c++20) # CMake 3.25.1 has no cuda_std_20 for nvcc
+        target_compile_features(${name}_cuda PRIVATE cuda_std_17) # CMake 3.25.1 knows no later one
         target_include_directories(${name}_cuda PRIVATE
             "${PROJECT_SOURCE_DIR}/bench/support" "${PROJECT_SOURCE_DIR}/include")
         target_link_libraries(${name} PRIVATE ${name}_cuda)

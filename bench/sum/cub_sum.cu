@@ -5,11 +5,10 @@
 
 namespace cleat::bench {
 
-std::function<double()> prepare_cub_sum(std::span<const double> values) {
-    const std::size_t count = values.size();
+std::function<double()> prepare_cub_sum(const double* values, std::size_t count) {
     const auto input = cuda_array<double>(count);
     const auto output = cuda_array<double>(1);
-    check_cuda(cudaMemcpy(input.get(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice));
+    check_cuda(cudaMemcpy(input.get(), values, count * sizeof(double), cudaMemcpyHostToDevice));
     std::size_t scratch_size = 0;
     check_cuda(cub::DeviceReduce::Sum(nullptr, scratch_size, input.get(), output.get(), count));
     return [=, scratch = cuda_array<char>(scratch_size)]() mutable {

@@ -19,10 +19,10 @@ struct Peer {
 /// OpenMP on a CPU, and CUB on a GPU.
 Peer native_peer(const Queue& queue, std::span<const double> values) {
     if (queue.device().info().kind == DeviceKind::cpu) {
-        return {"OpenMP", [values] { return openmp_sum(values); }};
+        return {"OpenMP", [values] { return openmp_sum(values.data(), values.size()); }};
     }
 #if CLEAT_BENCH_CUDA
-    return {"CUB", prepare_cub_sum(values)};
+    return {"CUB", prepare_cub_sum(values.data(), values.size())};
 #else
     throw std::runtime_error{"on a GPU the peer is CUB: configure with -DCLEAT_BENCH_CUDA=ON"};
 #endif

@@ -2,11 +2,10 @@
 
 namespace cleat::bench {
 
-double openmp_sum(std::span<const double> values) {
+double openmp_sum(const double* values, std::size_t count) {
     double sum = 0;
 #pragma omp parallel for simd reduction(+ : sum)
-    for (std::size_t index = 0; index < values.size();
-         ++index) { // NOLINT(modernize-loop-convert): OpenMP's form
+    for (std::size_t index = 0; index < count; ++index) {
         sum += values[index];
     }
     return sum;

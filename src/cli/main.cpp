@@ -19,7 +19,12 @@ struct Subcommand {
     Action (*declare)(CLI::App&);
 };
 
-const std::initializer_list<Subcommand> subcommands = {};
+const std::initializer_list<Subcommand> subcommands = {
+    {"devices", "List the OpenCL devices, the best first", declare_devices},
+    {"doctor", "Find out whether OpenCL works here, and if not, why", declare_doctor},
+    {"sum", "Add up the numbers in a file, exactly", declare_sum},
+    {"dot", "Take the dot product of two files, exactly", declare_dot},
+};
 
 int parse_and_run(int argc, char** argv) {
     CLI::App app{"OpenCL compute that is fast and never fails silently.", "cleat"};

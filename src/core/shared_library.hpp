@@ -16,7 +16,9 @@ public:
     /// The linker's reason why the library did not load; empty if it did.
     const std::string& failure() const { return failure_; }
 
-    /// Null if there is no such function.
+    /// Null if there is no such name.
+    void* symbol(const char* name) const;
+
     template <typename Function>
     Function* function(const char* name) const {
         return reinterpret_cast<Function*>(symbol(name));
@@ -26,8 +28,6 @@ public:
     std::string file_of(const char* name) const;
 
 private:
-    void* symbol(const char* name) const;
-
     void* handle_;
     std::string failure_;
 };

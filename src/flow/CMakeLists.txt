@@ -4,6 +4,7 @@ cleat_module(flow
         lane.cpp
         pacing.cpp
         pipeline.cpp
+        ranks.cpp
         run_streamed.cpp
         team.cpp
     USES cleat_core)

@@ -1,0 +1,136 @@
+#include "algorithms/sum/summation.hpp"
+#include "flow/pipeline.hpp"
+#include "totals/terms.hpp"
+#include "totals/total.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+
+namespace cleat::totals {
+namespace {
+
+io::BinaryArray* array_in(io::Input& input) {
+    return std::get_if<io::BinaryArray>(&input);
+}
+
+std::optional<io::Shape> shape_of(io::Input& input) {
+    return array_in(input) != nullptr ? array_in(input)->shape() : std::get<1>(input)->shape();
+}
+
+std::uint64_t elements_in(const io::Shape& shape) {
+    return std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies{});
+}
+
+io::Shape without_ones(io::Shape shape) {
+    std::erase(shape, 1U);
+    return shape;
+}
+
+/// Makes the two inputs give their elements in the same order: C order, unless both are stored in the other.
+void pair_up(io::Input& x, io::Input& y) {
+    const std::optional<io::Shape> x_shape = shape_of(x);
+    const std::optional<io::Shape> y_shape = shape_of(y);
+    if (x_shape && y_shape) {
+        const bool either_is_flat = without_ones(*x_shape).size() < 2 || without_ones(*y_shape).size() < 2;
+        if (either_is_flat ? elements_in(*x_shape) != elements_in(*y_shape) : without_ones(*x_shape) != without_ones(*y_shape)) {
+            throw Error{fmt::format("{} has the shape {}, but {} has {}", name_of(x), io::format_shape(*x_shape), name_of(y),
+                                    io::format_shape(*y_shape)),
+                        "a dot product pairs up elements: it needs one shape, or a flat array of as many elements"};
+        }
+    }
+    const auto is_fortran = [](io::Input& input) { return array_in(input) != nullptr && array_in(input)->fortran_order(); };
+    if (is_fortran(x) && is_fortran(y) && x_shape == y_shape) {
+        return;
+    }
+    for (io::Input* input : {&x, &y}) {
+        if (is_fortran(*input)) {
+            array_in(*input)->use_c_order();
+        }
+    }
+}
+
+bool holds_integers(io::Input& input) {
+    return array_in(input) != nullptr ? !io::traits_of(array_in(input)->dtype().type).is_floating
+                                      : std::get<1>(input)->summary().all_integers;
+}
+
+Total add_up(std::span<const detail::Source> sources, const Setting& setting, const Progress& progress) {
+    const Team team = setting.make_team();
+    const detail::StreamedSum streamed = detail::sum_sources(team, sources, progress);
+    return {.sum = streamed.sum,
+            .count = std::accumulate(streamed.shares.begin(), streamed.shares.end(), std::uint64_t{0}),
+            .shares = name_shares(team, streamed.shares)};
+}
+
+Total sum_arrays(std::span<io::Input> inputs, bool shared, const Setting& setting) {
+    std::vector<detail::Source> sources;
+    std::vector<std::unique_ptr<io::Mapping>> mappings;
+    for (io::Input& input : inputs) {
+        detail::Source& source = sources.emplace_back(source_of(*array_in(input)));
+        if (std::unique_ptr<io::Mapping> mapping = array_in(input)->map()) {
+            source.memory = mappings.emplace_back(std::move(mapping))->bytes();
+        }
+        if (shared) {
+            const detail::Ranks::Share share = setting.ranks.share_of(*source.count);
+            source = detail::slice_source(source, share.first, share.count);
+        }
+    }
+    Total total = add_up(sources, setting, setting.progress);
+    for (const std::unique_ptr<io::Mapping>& mapping : mappings) {
+        mapping->verify();
+    }
+    total.shared_length = shared ? array_in(inputs.front())->count() : std::nullopt;
+    return total;
+}
+
+Total sum_converted(std::span<io::Input> inputs, const Setting& setting) {
+    Terms terms{inputs};
+    Total total = add_up(terms.sources(), setting, [&](std::uint64_t numbers, std::uint64_t) {
+        const auto [bytes_read, bytes_total] = terms.progress();
+        return !setting.progress || setting.progress(bytes_total == 0 ? numbers : bytes_read, bytes_total);
+    });
+    total.count = terms.count();
+    for (io::Input& input : inputs) {
+        if (array_in(input) == nullptr) {
+            std::ranges::move(std::get<1>(input)->summary().warnings, std::back_inserter(total.warnings));
+        }
+    }
+    return total;
+}
+
+/// A second reader would take bytes away from the first.
+bool is_pipe(const NamedInput& file) {
+    std::error_code reported_on_opening;
+    return file.path == "-" || std::filesystem::is_other(file.path, reported_on_opening);
+}
+
+} // namespace
+
+Total sum_files(std::span<const NamedInput> files, const Setting& setting) {
+    const bool leads = setting.ranks.own() == 0;
+    const bool has_pipe = std::ranges::any_of(files, is_pipe);
+    if (has_pipe && !leads) {
+        return {};
+    }
+    std::vector<io::Input> inputs;
+    for (const NamedInput& file : files) {
+        inputs.push_back(io::open_input(file.path, file.options));
+    }
+    if (inputs.size() == 2) {
+        pair_up(inputs.front(), inputs.back());
+    }
+    const bool all_arrays = std::ranges::all_of(inputs, array_in);
+    if (!all_arrays && !leads) {
+        return {};
+    }
+    const auto is_seekable = [](io::Input& input) { return array_in(input)->seekable(); };
+    Total total = all_arrays ? sum_arrays(inputs, !has_pipe && std::ranges::all_of(inputs, is_seekable), setting)
+                             : sum_converted(inputs, setting);
+    total.is_integer = std::ranges::all_of(inputs, holds_integers);
+    return total;
+}
+
+} // namespace cleat::totals
