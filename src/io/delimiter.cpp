@@ -1,5 +1,7 @@
 #include "io/delimiter.hpp"
 
+#include "io/number_text.hpp"
+
 #include <algorithm>
 #include <tuple>
 
@@ -86,6 +88,14 @@ bool one_column_fits_better(const DelimiterFit& whole, const DelimiterFit& split
            (is_named || comma_is_decimal || (split.has_heading && !split.has_header));
 }
 
+bool has_number_with_comma(const Sample& sample) {
+    const auto is_such = [](const std::string& cell) {
+        return cell.find(',') != std::string::npos && is_number(cell);
+    };
+    return std::ranges::any_of(sample.rows,
+                               [&](const SampleRow& row) { return std::ranges::any_of(row.cells, is_such); });
+}
+
 std::optional<char> consume_sep_line(RowReader& reader) {
     std::string_view text = reader.look_ahead();
     text = text.substr(0, text.find_first_of("\r\n"));
@@ -112,15 +122,24 @@ Sample sample_table(RowReader& reader, const InputOptions& options) {
         return take_sample(reader, text, *given);
     }
     DelimiterFit best = best_separator(reader, text);
-    if (DelimiterFit blanks = try_delimiter(reader, text, blank_delimiter); blanks_fit_better(blanks, best)) {
+    DelimiterFit blanks = try_delimiter(reader, text, blank_delimiter);
+    const bool blanks_leave_decimal_commas =
+        blanks.number_bytes > best.number_bytes && has_number_with_comma(blanks.sample);
+    if (blanks_fit_better(blanks, best)) {
         best = std::move(blanks);
     }
     DelimiterFit whole = try_delimiter(reader, text, no_delimiter);
     if (one_column_fits_better(whole, best, options)) {
         return std::move(whole.sample);
     }
-    best.sample.may_be_one_column =
-        best.sample.delimiter == ',' && !best.has_header && whole.number_bytes > best.number_bytes;
+    if (best.sample.delimiter == ',' && !best.has_header) {
+        // Whoever asks for a later column knows that there are several.
+        if (whole.number_bytes > best.number_bytes) {
+            best.sample.rival_delimiter = options.column == "1" ? "none" : "";
+        } else if (blanks_leave_decimal_commas) {
+            best.sample.rival_delimiter = "space";
+        }
+    }
     return std::move(best.sample);
 }
 

@@ -51,7 +51,7 @@ std::string_view RowReader::text_ahead() const {
 }
 
 void RowReader::skip_lines(std::uint64_t count) {
-    while (count != 0 && !(ended_ && offset_ == text_.size())) {
+    while (count != 0 && (!ended_ || offset_ < text_.size())) {
         offset_ = std::min(text_.find_first_of("\r\n", offset_), text_.size());
         if (!ended_ && text_.size() - offset_ < window_margin) {
             refill();

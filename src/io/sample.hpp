@@ -34,7 +34,7 @@ struct Sample {
     std::vector<std::string> remark; ///< the cells of the last comment above the first number
     RowEnd end = RowEnd::line_end;   ///< of the row that ended the sample
     std::uint64_t end_line = 0;
-    bool may_be_one_column = false; ///< its lines are numbers as well if the delimiter is a decimal comma
+    std::string_view rival_delimiter; ///< the value of --delimiter that fits if the commas belong to numbers
 };
 
 /// Splits the start of `text`, which is the reader's look_ahead().

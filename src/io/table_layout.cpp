@@ -141,7 +141,7 @@ private:
             return fold_case(trim_spaces(cell)) == wanted;
         };
         std::optional<std::size_t> best;
-        for (std::size_t row = 0; row < rows_.size() && !(best && row > first_numbers_); ++row) {
+        for (std::size_t row = 0; row < rows_.size() && (!best || row <= first_numbers_); ++row) {
             const bool may_be_header = rows_[row].numbers == 0 || (allow_numbers && row == first_numbers_);
             const bool is_wider = !best || rows_[row].filled > rows_[*best].filled;
             if (may_be_header && is_wider && std::ranges::any_of(rows_[row].cells, is_wanted)) {

@@ -49,10 +49,10 @@ TableReader::TableReader(std::unique_ptr<File> file, const InputOptions& options
     parsers_ = make_column_parsers(labels, layout.data, sample.delimiter, options.decimal);
     header_line_ = layout.header_line;
     warnings_ = std::move(layout.warnings);
-    if (sample.may_be_one_column && options.column == "1") {
+    if (!sample.rival_delimiter.empty()) {
         warnings_.push_back(fmt::format(
-            "split {} into columns at its commas; if they are part of the numbers, give --delimiter none",
-            name()));
+            "split {} into columns at its commas; if they are part of the numbers, give --delimiter {}",
+            name(), sample.rival_delimiter));
     }
     rows_.move_to(layout.data_start.offset, layout.data_start.line);
 }

@@ -17,9 +17,9 @@ public:
 
     std::string mutate(std::string bytes) {
         constexpr std::array pieces{
-            "\""sv, ","sv,    ";"sv,   "\t"sv,   " "sv,     "\n"sv, "\r"sv, "#"sv,
-            "."sv,  "-"sv,    "0"sv,   "e999"sv, "Total"sv, "x"sv,  "("sv,  "99999999999999999999"sv,
-            "\0"sv, "\n\n"sv, "n/a"sv, "\xff"sv, "sep="sv};
+            R"(")"sv, ","sv,    ";"sv,   "\t"sv,   " "sv,     "\n"sv, "\r"sv, "#"sv,
+            "."sv,    "-"sv,    "0"sv,   "e999"sv, "Total"sv, "x"sv,  "("sv,  "99999999999999999999"sv,
+            "\0"sv,   "\n\n"sv, "n/a"sv, "\xff"sv, "sep="sv};
         for (std::size_t edits = 1 + below(5); edits > 0; --edits) {
             const std::size_t at = below(bytes.size() + 1);
             switch (below(5)) {
@@ -108,8 +108,12 @@ TEST(Mutation, TheFastPathAgreesWithReadingRowByRow) {
         const auto& [header, rows] = tables.at(round % tables.size());
         // The fast path leaves the end of a file alone.
         const std::string padding = "# " + std::string(1100, '-') + '\n';
-        const TestInput input{
-            (header + rows + rows).append(mutator.mutate(rows)).append(rows).append(padding)};
+        const TestInput input{std::string{header}
+                                  .append(rows)
+                                  .append(rows)
+                                  .append(mutator.mutate(rows))
+                                  .append(rows)
+                                  .append(padding)};
         const InputOptions options{.column = "v", .totals = static_cast<Totals>(mutator.below(3))};
         const std::string fast = transcript([&](std::string& cells) {
             const std::unique_ptr<NumberStream> stream = input.stream(options);

@@ -79,6 +79,7 @@ TEST(Table, FindsTheDelimiter) {
     });
     expect_warning({"Messung, Mai\n1,5;2\n2,5;3\n", "1.5 2.5", {.column = "1"}}, "as a title");
     expect_warning({"1,5\n2,25\n", "1 2", {.column = "1"}}, "if they are part of the numbers");
+    expect_warning({"north 1,5\nsouth 2,25\n", "5 25"}, "give --delimiter space");
     expect_errors({{"1,5\n2,25\n", "if the comma is part of a number, give --delimiter none"}});
 }
 
