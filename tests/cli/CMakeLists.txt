@@ -1,3 +1,4 @@
 cleat_command_tests(
+    test_input_files.py
     test_usage.py
 )
