@@ -4,8 +4,8 @@
 #include <cleat/error.hpp>
 #include <fmt/format.h>
 
+#include <array>
 #include <charconv>
-#include <functional>
 
 namespace cleat::cli {
 namespace {
@@ -123,15 +123,16 @@ std::shared_ptr<const InputList> declare_input_options(CLI::App& command, std::s
             ->take_all()
             ->group(group);
     }
-    const auto set_header = [list](std::int64_t votes) {
-        for (io::InputOptions& options : *list) {
-            options.header = votes > 0;
-        }
+    const auto add_header_flag = [&](const char* name, bool header, const char* description) {
+        const auto set = [list, header] {
+            for (io::InputOptions& options : *list) {
+                options.header = header;
+            }
+        };
+        return command.add_flag_callback(name, set, description)->group(group);
     };
-    command
-        .add_flag_function("--header,!--no-header", set_header, "Whether a table has a row of column names")
-        ->take_last()
-        ->group(group);
+    CLI::Option* const header = add_header_flag("--header", true, "A table has a row of column names");
+    add_header_flag("--no-header", false, "A table starts with data")->excludes(header);
     return list;
 }
 

@@ -177,6 +177,7 @@ def test_a_path_that_is_no_file(tmp_path):
 
 @pytest.mark.parametrize("flags", [
     ["--dtype", "float"], ["--dtype", "complex64"], ["--delimiter", "ab"], ["--decimal", ";"],
-    ["--column", ""], ["--skip-lines", "-1"], ["--totals", "yes"], ["--column", "3", "--column", "4"]])
+    ["--column", ""], ["--skip-lines", "-1"], ["--totals", "yes"], ["--column", "3", "--column", "4"],
+    ["--header", "--no-header"]])
 def test_a_bad_flag_is_wrong_usage(flags):
     assert flags[0] in failure("sum", MEASUREMENTS, *flags, status=2)
