@@ -31,6 +31,7 @@ target_compile_features(cleat INTERFACE cxx_std_20)
 target_link_libraries(cleat INTERFACE $<LINK_ONLY:cleat_algorithms_sum>)
 
 if(CLEAT_BUILD_COMMAND)
+    add_subdirectory(src/check)
     add_subdirectory(src/io)
     add_subdirectory(src/totals)
     add_subdirectory(src/doctor)

@@ -1,16 +1,20 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(cleat_command
+    check.cpp
     compute_options.cpp
     devices.cpp
     doctor.cpp
+    explain.cpp
     input_options.cpp
     main.cpp
     progress_bar.cpp
     sum.cpp
+    trace.cpp
 )
 target_link_libraries(cleat_command PRIVATE
     cleat_base
+    cleat_check_report
     cleat_doctor
     cleat_io
     cleat_totals
@@ -18,4 +22,5 @@ target_link_libraries(cleat_command PRIVATE
 )
 target_compile_definitions(cleat_command PRIVATE CLEAT_VERSION="${PROJECT_VERSION}")
 set_target_properties(cleat_command PROPERTIES OUTPUT_NAME cleat)
+add_dependencies(cleat_command cleat_checker cleat_preload)
 cleat_strict(cleat_command)

@@ -1,0 +1,18 @@
+#include "check/api/api.hpp"
+
+#include <cstring>
+
+namespace cleat::check {
+
+std::size_t api_index(const char* name) {
+    if (name[0] != 'c' || name[1] != 'l') {
+        return api_count;
+    }
+    std::size_t index = 0;
+    while (index < api_count && std::strcmp(api_names[index], name) != 0) {
+        ++index;
+    }
+    return index;
+}
+
+} // namespace cleat::check

@@ -1,0 +1,54 @@
+// An adapter takes a call that the rules have admitted to the driver, and brings the model up to date. A
+// function without one is only forwarded.
+#pragma once
+
+#include "session.hpp"
+
+namespace cleat::check {
+
+using Adapter = void (*)(Session& session, Call& call);
+
+class AdapterTable {
+public:
+    void add(std::initializer_list<Api> functions, Adapter adapter) {
+        for (const Api function : functions) {
+            adapters_[static_cast<std::size_t>(function)] = adapter;
+        }
+    }
+    Adapter operator[](Api function) const { return adapters_[static_cast<std::size_t>(function)]; }
+
+private:
+    std::array<Adapter, api_count> adapters_{};
+};
+
+void add_context_adapters(AdapterTable& table);
+void add_memory_adapters(AdapterTable& table);
+void add_program_adapters(AdapterTable& table);
+void add_kernel_adapters(AdapterTable& table);
+void add_event_adapters(AdapterTable& table);
+void add_callback_adapters(AdapterTable& table);
+void add_extension_adapters(AdapterTable& table);
+
+/// Forwards a clGet...Info call. Drivers fail a query that they do not know, which is normal probing.
+void forward_query(Session& session, Call& call);
+
+/// Answers a clGet...Info call with these bytes.
+void answer_query(Call& call, std::string_view bytes);
+
+/// Finds the model's objects for a call's handles. Needs the model's lock.
+void resolve_handles(const Model& model, Call& call);
+
+/// Takes any clEnqueue... call through the model, the rules and the instruments. `command` must live as long
+/// as the call.
+void enqueue(Session& session, Call& call, Command& command);
+
+/// Fills in what a clEnqueue... call asks for. Needs the model's lock.
+void describe_command(const Model& model, const Call& call, Command& command);
+
+/// The object that clSetKernelArg or clSetKernelArgSVMPointer names, if any. Needs the model's lock.
+std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call);
+
+/// Makes the function of a clEnqueueSVMFree run as the program's code.
+void wrap_svm_free_function(Session& session, Call& call);
+
+} // namespace cleat::check

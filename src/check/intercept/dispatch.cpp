@@ -1,0 +1,170 @@
+// Where every OpenCL call of the program arrives.
+#include "adapters.hpp"
+
+#include <fmt/format.h>
+
+namespace cleat::check {
+namespace {
+
+void retain_object(Session& session, Call& call) {
+    if (call.forward() == CL_SUCCESS && call.objects[0]) {
+        const auto lock = session.model().lock();
+        session.model().retain(*call.objects[0]);
+    }
+}
+
+/// The model goes first: once the driver has the release, another thread can get the same handle.
+void release_object(Session& session, Call& call) {
+    if (const auto& object = call.objects[call.api() == Api::clSVMFree ? 1 : 0]) {
+        session.release(object, call.stack());
+    }
+    call.forward();
+}
+
+AdapterTable make_adapter_table() {
+    AdapterTable table;
+    for (std::size_t index = 0; index < api_count; ++index) {
+        const auto api = static_cast<Api>(index);
+        const std::string_view name = api_names[index];
+        if (name.starts_with("clRetain")) {
+            table.add({api}, retain_object);
+        } else if (name.starts_with("clRelease") || api == Api::clSVMFree) {
+            table.add({api}, release_object);
+        } else if (name.starts_with("clGet") && name.find("Info") != std::string_view::npos) {
+            table.add({api}, forward_query);
+        }
+    }
+    add_context_adapters(table);
+    add_memory_adapters(table);
+    add_program_adapters(table);
+    add_kernel_adapters(table);
+    add_event_adapters(table);
+    add_callback_adapters(table);
+    add_extension_adapters(table);
+    return table;
+}
+
+void adapt(Session& session, Call& call) {
+    static const AdapterTable adapters = make_adapter_table();
+    {
+        const auto lock = session.model().lock();
+        resolve_handles(session.model(), call);
+        if (!session.model().admit(call)) {
+            return;
+        }
+    }
+    if (const Adapter adapter = adapters[call.api()]) {
+        adapter(session, call);
+    } else {
+        call.forward();
+    }
+}
+
+Word dispatch(Api api, const Word* arguments, const void* caller) noexcept {
+    Session& session = Session::current();
+    session.model().reporter().journal().counter(calls_counter).fetch_add(1, std::memory_order_relaxed);
+    Command command;
+    Call call{api, arguments, capture_stack(caller)};
+    if (call.signature().name.starts_with("clEnqueue")) {
+        enqueue(session, call, command);
+    } else {
+        adapt(session, call);
+    }
+
+    if (call.status() == CL_SUCCESS) {
+        for (const auto& instrument : session.instruments()) {
+            instrument->returned(call);
+        }
+    } else if (!call.failure_is_expected) {
+        const auto lock = session.model().lock();
+        session.model().publish(&Rule::failed, call);
+    }
+    return call.finish();
+}
+
+bool may_free(std::uintptr_t start, std::size_t size, const void* caller) noexcept {
+    Session* session = Session::if_running();
+    if (session == nullptr || Model::Lock::is_held_by_this_thread()) {
+        return true;
+    }
+    const Range addresses{start, start + size};
+    if (const auto lock = session->model().lock(); !session->model().is_lent(addresses)) {
+        return true;
+    }
+    const Stack* stack = capture_stack(caller);
+    const auto lock = session->model().lock();
+    return session->model().may_free(addresses, stack);
+}
+
+} // namespace
+
+void resolve_handles(const Model& model, Call& call) {
+    const auto arguments = call.arguments();
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const ParameterShape& shape = call.signature().parameters[index];
+        if (shape.form == ParameterShape::Form::handle) {
+            call.objects[index] = model.find(shape.kind, from_word<void*>(arguments[index]));
+        } else if (shape.form == ParameterShape::Form::handle_list && arguments[index] != 0) {
+            for (const void* handle :
+                 std::span{from_word<void* const*>(arguments[index]), arguments[index - 1]}) {
+                if (auto object = model.find(shape.kind, handle)) {
+                    call.listed_objects.push_back(std::move(object));
+                }
+            }
+        }
+    }
+    if (call.api() == Api::clSVMFree) {
+        call.objects[1] = model.find(ObjectKind::svm, call.get<void*>("svm_pointer"));
+    } else if (call.api() == Api::clSetKernelArg || call.api() == Api::clSetKernelArgSVMPointer) {
+        call.objects[arguments.size() - 1] = object_of_argument(model, call);
+    }
+}
+
+void forward_query(Session& /*session*/, Call& call) {
+    const cl_int status = call.forward();
+    call.failure_is_expected = status == CL_INVALID_VALUE || status == CL_INVALID_OPERATION ||
+                               status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE ||
+                               call.api() == Api::clGetGLContextInfoKHR;
+    if (status != CL_INVALID_VALUE || call.get<void*>("param_value") == nullptr) {
+        return;
+    }
+    std::size_t needed = 0;
+    Call size_query{call.api(), call.arguments().data(), call.stack()};
+    size_query.set("param_value", Word{0});
+    size_query.set("param_value_size", Word{0});
+    size_query.set("param_value_size_ret", &needed);
+    if (const auto given = call.get<std::size_t>("param_value_size");
+        size_query.forward() == CL_SUCCESS && needed > given) {
+        call.failure_is_expected = false;
+        call.cause = fmt::format("the answer to query {:#x} takes {} bytes, and param_value_size is {}",
+                                 call.get<cl_uint>("param_name"), needed, given);
+    }
+}
+
+void answer_query(Call& call, std::string_view bytes) {
+    void* value = call.get<void*>("param_value");
+    if (const auto given = call.get<std::size_t>("param_value_size");
+        value != nullptr && given < bytes.size()) {
+        call.cause =
+            fmt::format("the answer takes {} bytes, and param_value_size is {}", bytes.size(), given);
+        call.answer(CL_INVALID_VALUE);
+        return;
+    }
+    if (value != nullptr) {
+        bytes.copy(static_cast<char*>(value), bytes.size());
+    }
+    if (auto* size = call.get<std::size_t*>("param_value_size_ret")) {
+        *size = bytes.size();
+    }
+    call.answer(CL_SUCCESS);
+}
+
+const CheckerServices* cleat_attach(const PreloadServices* preload) {
+    static const CheckerServices services = [&] {
+        connect_driver(*preload);
+        return CheckerServices{dispatch, may_free};
+    }();
+    return &services;
+}
+
+} // namespace cleat::check

@@ -1,0 +1,96 @@
+// Functions that the program asks the driver for by name.
+#include "adapters.hpp"
+
+#include <tuple>
+#include <utility>
+
+namespace cleat::check {
+namespace {
+
+struct Extension {
+    void* function = nullptr;
+    std::string name;
+};
+
+constexpr std::size_t extension_capacity = 192;
+
+/// Slots are filled under the model's lock, before their stand-in is handed out, and never change.
+std::array<Extension, extension_capacity>& extensions() {
+    static auto* const slots = new std::array<Extension, extension_capacity>;
+    return *slots;
+}
+
+/// Every OpenCL function takes integers and pointers only, and passing more than it takes is harmless.
+using ExtensionArguments = std::array<Word, 16>;
+
+[[gnu::noinline]] Word call_extension(std::size_t slot, const ExtensionArguments& arguments) {
+    const Extension& extension = extensions()[slot];
+    const RunningInside inside{true};
+    Model& model = Session::current().model();
+    model.reporter().state(FactRecord::Kind::function_unmodelled, extension.name);
+    const Word result = std::apply(
+        [&](auto... words) {
+            return reinterpret_cast<Word (*)(decltype(words)...)>(extension.function)(words...);
+        },
+        arguments);
+
+    const auto lock = model.lock();
+    if (extension.name.starts_with("clSetKernelArg")) {
+        const auto kernel =
+            std::static_pointer_cast<Kernel>(model.find(ObjectKind::kernel, from_word<void*>(arguments[0])));
+        if (const auto index = from_word<cl_uint>(arguments[1]); kernel && index < kernel->arguments.size()) {
+            kernel->arguments[index] = {.is_set = true};
+        }
+    } else if (!extension.name.starts_with("clGet")) {
+        model.lose_track();
+    }
+    return result;
+}
+
+template <std::size_t Slot, typename... Words>
+Word stand_in(Words... words) {
+    return call_extension(Slot, {words...});
+}
+
+template <std::size_t... Slot>
+void* stand_in_for(std::size_t slot, std::index_sequence<Slot...> /*all*/) {
+    using W = Word;
+    static constexpr std::array all{&stand_in<Slot, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W>...};
+    return reinterpret_cast<void*>(all[slot]);
+}
+
+void get_extension_function(Session& session, Call& call) {
+    call.forward();
+    void* function = call.result<void*>();
+    if (function == nullptr) {
+        return;
+    }
+    const auto* name = call.get<const char*>("func_name");
+    const std::size_t api = api_index(name);
+    if (api < api_count && preload().loader[api] != nullptr) {
+        call.set_result(to_word(preload().entry_points[api]));
+        return;
+    }
+
+    const auto lock = session.model().lock();
+    for (std::size_t slot = 0; slot < extension_capacity; ++slot) {
+        Extension& extension = extensions()[slot];
+        if (extension.function == nullptr) {
+            extension = {function, name};
+        }
+        if (extension.function == function) {
+            call.set_result(to_word(stand_in_for(slot, std::make_index_sequence<extension_capacity>{})));
+            return;
+        }
+    }
+    session.model().reporter().state(FactRecord::Kind::function_unmodelled, name);
+}
+
+} // namespace
+
+void add_extension_adapters(AdapterTable& table) {
+    table.add({Api::clGetExtensionFunctionAddress, Api::clGetExtensionFunctionAddressForPlatform},
+              get_extension_function);
+}
+
+} // namespace cleat::check

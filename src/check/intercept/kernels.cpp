@@ -1,0 +1,186 @@
+// The creation of kernels, and their arguments.
+#include "adapters.hpp"
+#include "check/model/parameter_use.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstring>
+
+namespace cleat::check {
+namespace {
+
+/// The size of a built-in number or vector type, or of what it points to. 0 for any other type.
+std::size_t element_size_of(std::string_view type) {
+    type = type.substr(0, type.find('*'));
+    const std::size_t digits = std::min(type.find_first_of("0123456789"), type.size());
+    std::size_t lanes = 1;
+    if (digits < type.size()) {
+        const bool is_vector = std::from_chars(type.begin() + digits, type.end(), lanes).ptr == type.end() &&
+                               (lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16);
+        if (!is_vector) {
+            return 0;
+        }
+    }
+    constexpr std::pair<std::string_view, std::size_t> scalars[]{
+        {"char", 1}, {"uchar", 1}, {"short", 2}, {"ushort", 2}, {"half", 2},  {"int", 4},
+        {"uint", 4}, {"float", 4}, {"long", 8},  {"ulong", 8},  {"double", 8}};
+    for (const auto& [name, size] : scalars) {
+        if (type.substr(0, digits) == name) {
+            return size * (lanes == 3 ? 4 : lanes);
+        }
+    }
+    return 0;
+}
+
+Parameter describe_parameter(const Kernel& kernel, cl_kernel handle, cl_uint index) {
+    const auto info = driver().clGetKernelArgInfo;
+    if (info == nullptr) {
+        return {};
+    }
+    const auto number = [&](auto zero, cl_kernel_arg_info name) {
+        return query<decltype(zero)>(info, handle, index, name);
+    };
+    Parameter parameter{.name = query_text(info, handle, index, cl_uint{CL_KERNEL_ARG_NAME}),
+                        .type = query_text(info, handle, index, cl_uint{CL_KERNEL_ARG_TYPE_NAME}),
+                        .address_space = number(cl_uint{}, CL_KERNEL_ARG_ADDRESS_QUALIFIER)};
+    parameter.element_size = element_size_of(parameter.type);
+    const auto access = number(cl_uint{}, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    const bool is_const =
+        (number(cl_bitfield{}, CL_KERNEL_ARG_TYPE_QUALIFIER) & CL_KERNEL_ARG_TYPE_CONST) != 0;
+    if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) {
+        parameter.use = Use::writes;
+    } else if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || is_const ||
+               parameter.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
+        parameter.use = Use::reads;
+    } else if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
+        parameter.use = Use::may_write;
+    }
+    if (parameter.use == Use::may_write && parameter.element_size != 0) {
+        parameter.use = use_in_source(kernel.program->source, kernel.name, parameter.name);
+    }
+    return parameter;
+}
+
+Kernel::Limits limits_on(cl_kernel kernel, cl_device_id device) {
+    const auto info = driver().clGetKernelWorkGroupInfo;
+    return {device, query<std::size_t>(info, kernel, device, cl_uint{CL_KERNEL_WORK_GROUP_SIZE}),
+            query<Size3>(info, kernel, device, cl_uint{CL_KERNEL_COMPILE_WORK_GROUP_SIZE}),
+            query<cl_ulong>(info, kernel, device, cl_uint{CL_KERNEL_LOCAL_MEM_SIZE})};
+}
+
+void adopt_kernel(Session& session, const Call& call, cl_kernel handle) {
+    const auto kernel = std::make_shared<Kernel>();
+    kernel->owner = kernel->program = call.object<Program>("program");
+    if (!kernel->program) { // an extension function made it
+        kernel->program = std::make_shared<Program>();
+        kernel->program->origin = Program::Origin::il;
+    }
+    kernel->name = query_text(driver().clGetKernelInfo, handle, cl_uint{CL_KERNEL_FUNCTION_NAME});
+    kernel->arguments.resize(query<cl_uint>(driver().clGetKernelInfo, handle, cl_uint{CL_KERNEL_NUM_ARGS}));
+    for (cl_uint index = 0; index < kernel->arguments.size(); ++index) {
+        Parameter& parameter = kernel->parameters.emplace_back(describe_parameter(*kernel, handle, index));
+        const std::string name =
+            parameter.name.empty() ? fmt::format("parameter {}", index) : "'" + parameter.name + "'";
+        const auto lock = session.model().lock();
+        parameter.label = session.model().keep(fmt::format("kernel '{}' (through {})", kernel->name, name));
+    }
+    for (cl_device_id device : kernel->program->devices) {
+        kernel->limits.push_back(limits_on(handle, device));
+    }
+    session.adopt(call, ObjectKind::kernel, handle, kernel);
+}
+
+void create_kernel(Session& session, Call& call) {
+    if (call.forward() == CL_SUCCESS) {
+        adopt_kernel(session, call, call.result<cl_kernel>());
+    }
+}
+
+void create_all_kernels(Session& session, Call& call) {
+    cl_uint count = 0;
+    auto* programs_count = call.get<cl_uint*>("num_kernels_ret");
+    call.set("num_kernels_ret", programs_count != nullptr ? programs_count : &count);
+    auto* kernels = call.get<cl_kernel*>("kernels");
+    if (call.forward() == CL_SUCCESS && kernels != nullptr) {
+        for (cl_kernel kernel : std::span{kernels, *call.get<cl_uint*>("num_kernels_ret")}) {
+            adopt_kernel(session, call, kernel);
+        }
+    }
+}
+
+void clone_kernel(Session& session, Call& call) {
+    const auto original = call.object<Kernel>("source_kernel");
+    if (call.forward() != CL_SUCCESS || !original) {
+        return;
+    }
+    const auto clone = std::make_shared<Kernel>(*original);
+    clone->references = 1;
+    clone->attachment.reset();
+    session.adopt(call, ObjectKind::kernel, call.result<void*>(), clone);
+}
+
+void set_argument(Session& /*session*/, Call& call) {
+    auto* kernel = static_cast<Kernel*>(call.objects[0].get());
+    const auto index = call.get<cl_uint>("arg_index");
+    if (call.forward() != CL_SUCCESS || kernel == nullptr || index >= kernel->arguments.size()) {
+        return;
+    }
+    const auto* value = call.get<const char*>("arg_value");
+    Argument& argument = kernel->arguments[index];
+    argument.is_set = true;
+    argument.is_svm_pointer = call.api() == Api::clSetKernelArgSVMPointer;
+    argument.set_at = call.stack();
+    argument.object = call.object("arg_value");
+    if (argument.is_svm_pointer) {
+        kernel->reaches_svm = true;
+        argument.size = sizeof value;
+        argument.bytes.assign(reinterpret_cast<const char*>(&value), sizeof value);
+    } else {
+        argument.size = call.get<std::size_t>("arg_size");
+        argument.bytes = value != nullptr ? std::string_view{value, argument.size} : std::string_view{};
+    }
+}
+
+void set_execution_info(Session& /*session*/, Call& call) {
+    if (const auto kernel = call.object<Kernel>("kernel"); call.forward() == CL_SUCCESS && kernel) {
+        kernel->reaches_svm = true;
+    }
+}
+
+} // namespace
+
+std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call) {
+    const auto* kernel = static_cast<const Kernel*>(call.objects[0].get());
+    const auto index = call.get<cl_uint>("arg_index");
+    const auto* value = call.get<const void*>("arg_value");
+    if (call.api() == Api::clSetKernelArgSVMPointer) {
+        return model.svm_around(to_word(value));
+    }
+    if (kernel == nullptr || index >= kernel->parameters.size() || value == nullptr ||
+        call.get<std::size_t>("arg_size") != sizeof(cl_mem)) {
+        return nullptr;
+    }
+    const void* handle = nullptr;
+    std::memcpy(&handle, value, sizeof handle);
+    const Parameter& parameter = kernel->parameters[index];
+    if (parameter.type == "sampler_t") {
+        return model.find(ObjectKind::sampler, handle);
+    }
+    if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        return nullptr;
+    }
+    // Without the declaration, a number could equal the handle of a buffer that is long gone.
+    auto memory = model.find(ObjectKind::memory, handle);
+    return memory && (memory->is_alive() || parameter.address_space != 0) ? memory : nullptr;
+}
+
+void add_kernel_adapters(AdapterTable& table) {
+    table.add({Api::clCreateKernel}, create_kernel);
+    table.add({Api::clCreateKernelsInProgram}, create_all_kernels);
+    table.add({Api::clCloneKernel}, clone_kernel);
+    table.add({Api::clSetKernelArg, Api::clSetKernelArgSVMPointer}, set_argument);
+    table.add({Api::clSetKernelExecInfo}, set_execution_info);
+}
+
+} // namespace cleat::check

@@ -1,0 +1,126 @@
+// Keeps track of the program's heap blocks, in front of whichever allocator it uses.
+#include "block_table.hpp"
+#include "preload.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <dlfcn.h>
+#include <malloc.h>
+#include <sys/mman.h>
+
+namespace cleat::check {
+namespace {
+
+constinit BlockTable blocks;
+
+/// The definition that ours hides.
+template <auto Ours>
+decltype(Ours) hidden(const char* name) {
+    static constinit std::atomic<void*> known{nullptr};
+    if (known == nullptr) {
+        known = real_dlsym()(RTLD_NEXT, name);
+    }
+    return reinterpret_cast<decltype(Ours)>(known.load());
+}
+#define CLEAT_HIDDEN(name) hidden<&::name>(#name)
+
+std::size_t capacity_of(void* block) {
+    return CLEAT_HIDDEN(malloc_usable_size)(block);
+}
+
+void* track(void* block, std::size_t size, const void* caller) {
+    if (block != nullptr && !inside) {
+        blocks.add({to_word(block), size, caller}, capacity_of(block));
+    }
+    return block;
+}
+
+bool checker_allows_free(const void* start, std::size_t size, const void* caller) {
+    const CheckerServices* checker = running_checker();
+    if (size == 0 || checker == nullptr || inside) {
+        return true;
+    }
+    const InsideScope scope;
+    const int error_before = errno;
+    const bool allowed = checker->may_free(to_word(start), size, caller);
+    errno = error_before;
+    return allowed;
+}
+
+void free_block(void* block, const void* caller) {
+    const std::size_t capacity = capacity_of(block);
+    if (checker_allows_free(block, blocks.watched_size(to_word(block), capacity), caller)) {
+        blocks.remove(to_word(block), capacity);
+        CLEAT_HIDDEN(free)(block);
+    }
+}
+
+void* resize_block(void* block, std::size_t size, const void* caller) {
+    const std::size_t capacity = capacity_of(block);
+    const std::size_t watched_size = blocks.watched_size(to_word(block), capacity);
+    if (!checker_allows_free(block, watched_size, caller)) {
+        void* copy = track(CLEAT_HIDDEN(malloc)(size), size, caller);
+        return copy != nullptr ? std::memcpy(copy, block, std::min(size, watched_size)) : nullptr;
+    }
+    const HeapBlock before = blocks.remove(to_word(block), capacity);
+    void* resized = CLEAT_HIDDEN(realloc)(block, size);
+    if (resized == nullptr && size != 0 && before.start != 0) {
+        blocks.add(before, capacity);
+    }
+    return track(resized, size, caller);
+}
+
+} // namespace
+
+HeapBlock watch_block(std::uintptr_t address) {
+    return blocks.watch(address);
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+CLEAT_EXPORT void* malloc(std::size_t size) noexcept {
+    return track(CLEAT_HIDDEN(malloc)(size), size, __builtin_return_address(0));
+}
+
+CLEAT_EXPORT void* calloc(std::size_t count, std::size_t size) noexcept {
+    return track(CLEAT_HIDDEN(calloc)(count, size), count * size, __builtin_return_address(0));
+}
+
+CLEAT_EXPORT void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+    return track(CLEAT_HIDDEN(aligned_alloc)(alignment, size), size, __builtin_return_address(0));
+}
+
+CLEAT_EXPORT void* memalign(std::size_t alignment, std::size_t size) noexcept {
+    return track(CLEAT_HIDDEN(memalign)(alignment, size), size, __builtin_return_address(0));
+}
+
+CLEAT_EXPORT int posix_memalign(void** block, std::size_t alignment, std::size_t size) noexcept {
+    const int status = CLEAT_HIDDEN(posix_memalign)(block, alignment, size);
+    if (status == 0) {
+        track(*block, size, __builtin_return_address(0));
+    }
+    return status;
+}
+
+CLEAT_EXPORT void* realloc(void* block, std::size_t size) noexcept {
+    const void* caller = __builtin_return_address(0);
+    return block != nullptr ? resize_block(block, size, caller)
+                            : track(CLEAT_HIDDEN(realloc)(nullptr, size), size, caller);
+}
+
+CLEAT_EXPORT void free(void* block) noexcept {
+    if (block != nullptr) {
+        free_block(block, __builtin_return_address(0));
+    }
+}
+
+CLEAT_EXPORT int munmap(void* start, std::size_t size) noexcept {
+    return checker_allows_free(start, size, __builtin_return_address(0)) ? CLEAT_HIDDEN(munmap)(start, size)
+                                                                         : 0;
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+} // namespace cleat::check

@@ -1,0 +1,46 @@
+// The library that is preloaded into every process of a run. It needs the C library only, and works
+// before any constructor has run.
+#pragma once
+
+#include "check/api/bridge.hpp"
+
+#define CLEAT_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace cleat::check {
+
+/// See PreloadServices::set_inside.
+extern constinit thread_local bool inside __attribute__((tls_model("initial-exec")));
+
+/// Marks this thread as inside for a scope.
+class InsideScope {
+public:
+    InsideScope() : before_{inside} { inside = true; }
+    InsideScope(const InsideScope&) = delete;
+    InsideScope& operator=(const InsideScope&) = delete;
+    ~InsideScope() { inside = before_; }
+
+private:
+    bool before_;
+};
+
+/// The C library's own dlsym.
+using FindSymbol = void* (*)(void* library, const char* name);
+FindSymbol real_dlsym();
+
+FunctionTable entry_points();
+
+/// Makes the library that holds `function` the loader, unless there is one already.
+void adopt_loader(const void* function);
+
+/// The loader's own function. Without a loader so far, it takes the one that `caller` was linked against.
+void* loader_function(Api api, const void* caller);
+
+/// Loads the checker if this is the first call. Null where it cannot be loaded.
+const CheckerServices* start_checker(const void* caller);
+
+/// Null before the first OpenCL call.
+const CheckerServices* running_checker();
+
+HeapBlock watch_block(std::uintptr_t address);
+
+} // namespace cleat::check

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace cleat::check {
+
+/// What a run does. `--checks` chooses among the first five; `cleat trace` chooses the last alone.
+enum class Check : std::uint8_t { host, bounds, uninitialized, races, barriers, trace };
+
+inline constexpr std::array choosable_checks{Check::host, Check::bounds, Check::uninitialized, Check::races,
+                                             Check::barriers};
+
+constexpr std::string_view name_of(Check check) {
+    constexpr std::array names{"host", "bounds", "uninitialized", "races", "barriers", "trace"};
+    return names.at(static_cast<std::size_t>(check));
+}
+
+struct Checks {
+    unsigned bits = 0;
+
+    constexpr void add(Check check) { bits |= 1U << static_cast<unsigned>(check); }
+    constexpr bool has(Check check) const { return (bits >> static_cast<unsigned>(check) & 1U) != 0; }
+    constexpr bool inside_kernels() const {
+        return has(Check::bounds) || has(Check::uninitialized) || has(Check::races) || has(Check::barriers);
+    }
+};
+
+/// How the command tells the processes that it starts where to report, and what to do (Checks::bits).
+inline constexpr const char* folder_variable = "CLEAT_CHECK_FOLDER";
+inline constexpr const char* checks_variable = "CLEAT_CHECK_BITS";
+
+} // namespace cleat::check

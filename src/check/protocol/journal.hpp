@@ -1,0 +1,52 @@
+// Each checked process keeps two files in the run's folder: its records, and its counters. Neither has a
+// buffer in the process, so both are whole however it ends.
+#pragma once
+
+#include "check/protocol/records.hpp"
+
+#include <atomic>
+#include <string>
+#include <vector>
+
+namespace cleat::check {
+
+using Counter = std::atomic<std::uint64_t>;
+
+inline constexpr std::string_view journal_extension = ".records";
+
+/// Holds no file open, since programs close descriptors that they do not know. It never throws: where the
+/// folder has gone because the process outlived the command, it writes nowhere.
+class JournalWriter {
+public:
+    explicit JournalWriter(const std::string& folder);
+
+    void append(const Record& record) const { append_encoded(encode(record)); }
+    void append_encoded(std::string_view lines) const;
+
+    CounterId new_counter();
+    Counter& counter(CounterId id) { return counters_[id]; }
+
+private:
+    std::string records_path_;
+    Counter* counters_ = nullptr;
+    std::atomic<CounterId> next_counter_{first_free_counter};
+};
+
+class JournalReader {
+public:
+    explicit JournalReader(std::string records_path);
+    JournalReader(const JournalReader&) = delete;
+    JournalReader& operator=(const JournalReader&) = delete;
+    ~JournalReader();
+
+    /// The records completed since the last call.
+    std::vector<Record> read_new();
+    std::uint64_t counter(CounterId id) const;
+
+private:
+    std::string records_path_;
+    std::uint64_t position_ = 0;
+    Counter* counters_ = nullptr;
+};
+
+} // namespace cleat::check

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "check/report/report.hpp"
+#include "check/report/suppressions.hpp"
+
+namespace cleat::check {
+
+/// Runs a program under the checker. While it runs, growing leaks and the headlines of errors go to stderr.
+Report check_program(const std::vector<std::string>& command, Checks checks, Suppressions suppressions);
+
+} // namespace cleat::check

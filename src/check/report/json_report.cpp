@@ -1,0 +1,184 @@
+// The report as JSON and as SARIF 2.1.0.
+#include "check/report/report.hpp"
+#include "check/report/rule_catalog.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+
+namespace cleat::check {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string document_text(const Json& document) {
+    return document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void put_text(Json& object, const char* key, const std::string& text) {
+    if (!text.empty()) {
+        object[key] = text;
+    }
+}
+
+Json frame_json(const Frame& frame) {
+    Json json = Json::object();
+    put_text(json, "file", frame.file);
+    put_text(json, "text", frame.text);
+    put_text(json, "function", frame.function);
+    put_text(json, "module", frame.module);
+    if (frame.line != 0) {
+        json["line"] = frame.line;
+    }
+    if (frame.column != 0) {
+        json["column"] = frame.column;
+    }
+    if (!frame.module.empty()) {
+        json["offset"] = frame.offset;
+    }
+    return json;
+}
+
+Json site_json(const Site& site) {
+    const std::vector<Frame> frames = own_frames(site);
+    Json json = frame_json(frames.empty() ? Frame{} : frames.front());
+    json["role"] = site.role;
+    put_text(json, "note", site.note);
+    for (std::size_t index = 1; index < frames.size(); ++index) {
+        json["callers"].push_back(frame_json(frames[index]));
+    }
+    return json;
+}
+
+Json finding_json(const Finding& finding) {
+    Json json{{"rule", finding.rule},   {"severity", name_of(finding.severity)},
+              {"count", finding.count}, {"message", finding.message},
+              {"sites", Json::array()}, {"details", Json::array()}};
+    put_text(json, "kernel", finding.kernel);
+    put_text(json, "help", finding.help);
+    for (const Site& site : finding.sites) {
+        json["sites"].push_back(site_json(site));
+    }
+    for (const Detail& detail : finding.details) {
+        json["details"].push_back({{"label", detail.label}, {"text", detail.text}});
+    }
+    return json;
+}
+
+/// Relative below the current folder, which is what code scanning services match with their files.
+std::string uri_of(const std::string& file) {
+    const std::string here = std::filesystem::current_path().string() + '/';
+    const std::string path = file.starts_with(here) ? file.substr(here.size()) : file;
+    std::string uri = path.starts_with('/') ? "file://" : "";
+    for (const char character : path) {
+        const auto byte = static_cast<unsigned char>(character);
+        const bool is_plain =
+            std::isalnum(byte) != 0 || std::string_view{"/-._~"}.find(character) != std::string_view::npos;
+        uri += is_plain ? std::string{character} : fmt::format("%{:02X}", byte);
+    }
+    return uri;
+}
+
+Json sarif_text(const std::string& text) {
+    return {{"text", text}};
+}
+
+Json sarif_location(const Site& site, const Frame& frame) {
+    Json place;
+    place["artifactLocation"]["uri"] = uri_of(frame.line != 0 ? frame.file : frame.module);
+    if (frame.line == 0) {
+        place["address"]["relativeAddress"] = frame.offset;
+    } else {
+        place["region"] = {{"startLine", frame.line}, {"snippet", sarif_text(frame.text)}};
+    }
+    if (frame.column != 0) {
+        place["region"]["startColumn"] = frame.column;
+    }
+    return {{"physicalLocation", place},
+            {"message", sarif_text(site.note.empty() ? site.role : site.role + ": " + site.note)}};
+}
+
+Json sarif_result(const Finding& finding) {
+    std::string message = finding.message;
+    for (const Detail& detail : finding.details) {
+        message += fmt::format("\n{}: {}", detail.label, detail.text);
+    }
+    message += finding.help.empty() ? "" : "\nhelp: " + finding.help;
+    Json result{{"ruleId", finding.rule},
+                {"level", name_of(finding.severity)},
+                {"message", sarif_text(message)},
+                {"occurrenceCount", finding.count}};
+    for (const Site& site : finding.sites) {
+        if (const std::vector<Frame> frames = own_frames(site); !frames.empty()) {
+            Json& list = result[result.contains("locations") ? "relatedLocations" : "locations"];
+            Json location = sarif_location(site, frames.front());
+            location["id"] = &site - finding.sites.data();
+            list.push_back(std::move(location));
+        }
+    }
+    return result;
+}
+
+Json sarif_invocation(const Report& report) {
+    Json notifications = Json::array();
+    const auto notify = [&](const char* level, const std::string& text) {
+        notifications.push_back({{"level", level}, {"message", sarif_text(text)}});
+    };
+    if (report.calls == 0) {
+        notify("error", "no OpenCL call was seen, so nothing was checked");
+    }
+    for (const auto& [kernel, reasons] : report.unchecked) {
+        notify("warning", fmt::format("not checked: '{}' ({})", kernel, fmt::join(reasons, "; ")));
+    }
+    for (const std::string& function : report.unmodelled_functions) {
+        notify("warning", fmt::format("not checked: {} (extension functions pass through)", function));
+    }
+    return {{"executionSuccessful", report.calls > 0}, {"toolExecutionNotifications", notifications}};
+}
+
+} // namespace
+
+std::string format_json(const Report& report) {
+    Json json{{"version", 1},
+              {"findings", Json::array()},
+              {"unchecked", Json::array()},
+              {"checks", Json::array()},
+              {"calls", report.calls},
+              {"processes", report.processes},
+              {"devices", report.devices},
+              {"kernels", report.kernels},
+              {"unmodelled_functions", report.unmodelled_functions},
+              {"suppressed", report.suppressed},
+              {"program_status", report.end.status}};
+    for (const Finding& finding : report.findings) {
+        json["findings"].push_back(finding_json(finding));
+    }
+    for (const auto& [kernel, reasons] : report.unchecked) {
+        json["unchecked"].push_back(
+            {{"kernel", kernel}, {"reason", fmt::format("{}", fmt::join(reasons, "; "))}});
+    }
+    for (const Check check : choosable_checks) {
+        if (report.checks.has(check)) {
+            json["checks"].push_back(name_of(check));
+        }
+    }
+    return document_text(json);
+}
+
+std::string format_sarif(const Report& report) {
+    Json run{{"results", Json::array()}};
+    Json& tool = run["tool"]["driver"] = {{"name", "cleat"}, {"version", CLEAT_VERSION}};
+    for (const RuleEntry& rule : rule_catalog()) {
+        tool["rules"].push_back({{"id", rule.name},
+                                 {"shortDescription", sarif_text(rule.summary)},
+                                 {"help", {{"text", rule.explanation}, {"markdown", rule.explanation}}}});
+    }
+    for (const Finding& finding : report.findings) {
+        run["results"].push_back(sarif_result(finding));
+    }
+    run["invocations"].push_back(sarif_invocation(report));
+    return document_text({{"version", "2.1.0"}, {"runs", Json::array({run})}});
+}
+
+} // namespace cleat::check

@@ -1,0 +1,40 @@
+// Runs a program with the checker in all its processes, and follows their journals.
+#pragma once
+
+#include "check/protocol/checks.hpp"
+#include "check/protocol/journal.hpp"
+
+namespace cleat::check {
+
+class RunListener {
+public:
+    /// `process` stays valid, and its counters current, until ended() has returned.
+    virtual void receive(const JournalReader& process, Record record) = 0;
+
+    /// Several times a second while the program runs.
+    virtual void still_running() {}
+
+    /// With every process that called OpenCL.
+    virtual void ended(const std::vector<const JournalReader*>& processes) = 0;
+
+protected:
+    ~RunListener() = default;
+};
+
+struct ProgramEnd {
+    int status = 0; ///< as a shell shows it: 128 plus the number of a signal
+    int signal = 0;
+};
+
+/// The exit status of a run in which no process called OpenCL.
+inline constexpr int exit_no_opencl_call = 4;
+
+/// Why a run may show no OpenCL call.
+inline constexpr const char* no_call_help =
+    "check that the program takes its OpenCL path; cleat cannot see into one that is linked statically, is "
+    "setuid, or is started with a cleared environment";
+
+/// Passes the signals that end a process on to the program, and outlives it. Throws if it cannot be started.
+ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, RunListener& listener);
+
+} // namespace cleat::check

@@ -1,0 +1,64 @@
+#include "check/report/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace cleat::check {
+namespace {
+
+bool holds_any(std::string_view path, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(
+        parts, [&](std::string_view part) { return path.find(part) != std::string_view::npos; });
+}
+
+bool is_own(const Frame& frame) {
+    return frame.line != 0 && !frame.module.starts_with("/usr/lib") && !frame.module.starts_with("/lib") &&
+           !holds_any(frame.file, {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/include/c++/",
+                                   "/CL/", "/site-packages/", "/dist-packages/", "<frozen "});
+}
+
+} // namespace
+
+std::size_t Report::count(Severity severity) const {
+    return static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
+}
+
+const char* name_of(Severity severity) {
+    constexpr std::array names{"note", "warning", "error"};
+    return names.at(static_cast<std::size_t>(severity));
+}
+
+std::vector<Frame> own_frames(const Site& site) {
+    std::vector<Frame> own;
+    std::ranges::copy_if(site.frames, std::back_inserter(own), is_own);
+    if (own.empty() && !site.frames.empty()) {
+        const auto caller = std::ranges::find_if(site.frames, [](const Frame& frame) {
+            return !holds_any(frame.module, {"/libc.so", "/libstdc++.so"});
+        });
+        own.push_back(caller != site.frames.end() ? *caller : site.frames.front());
+    }
+    return own;
+}
+
+std::string place_of(const Frame& frame) {
+    if (frame.line == 0) {
+        return frame.file.empty()
+                   ? fmt::format("{}+{:#x}", std::filesystem::path{frame.module}.filename().string(),
+                                 frame.offset)
+                   : frame.file;
+    }
+    std::error_code gone;
+    const std::string here = std::filesystem::current_path(gone).string() + '/';
+    const std::string file =
+        here.size() > 2 && frame.file.starts_with(here) ? frame.file.substr(here.size()) : frame.file;
+    return fmt::format("{}:{}{}", file, frame.line,
+                       frame.column != 0 ? fmt::format(":{}", frame.column) : "");
+}
+
+std::string headline_of(const Finding& finding) {
+    return fmt::format("{}[{}]: {}", name_of(finding.severity), finding.rule, finding.message);
+}
+
+} // namespace cleat::check

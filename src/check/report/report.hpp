@@ -1,0 +1,45 @@
+#pragma once
+
+#include "check/report/launcher.hpp"
+
+#include <map>
+#include <set>
+
+namespace cleat::check {
+
+/// The outcome of `cleat check`.
+struct Report {
+    std::size_t count(Severity severity) const;
+
+    std::vector<Finding> findings; ///< errors first
+    std::size_t suppressed = 0;
+    std::vector<std::string> unused_suppressions;
+
+    Checks checks;
+    std::uint64_t calls = 0;
+    std::size_t processes = 0;
+    std::size_t processes_cut_short = 0; ///< which did not exit, or have not yet
+    std::set<std::string> devices;
+    std::set<std::string> kernels;                          ///< those launched
+    std::map<std::string, std::set<std::string>> unchecked; ///< reasons by kernel
+    std::set<std::string> unmodelled_functions;
+    ProgramEnd end;
+};
+
+const char* name_of(Severity severity);
+
+/// The frames of a site that are the program's own, innermost first: those with a line that is not in a
+/// system library or header. Without any, the one that made the call. Empty only for a site without frames.
+std::vector<Frame> own_frames(const Site& site);
+
+/// "main.c:41", with a path below the current folder made relative; or "libfoo.so+0x1a2b".
+std::string place_of(const Frame& frame);
+
+std::string format_text(const Report& report);
+std::string format_json(const Report& report);
+std::string format_sarif(const Report& report);
+
+/// "error[leak]: MESSAGE".
+std::string headline_of(const Finding& finding);
+
+} // namespace cleat::check

@@ -1,0 +1,161 @@
+#include "check/report/rule_catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cleat::check {
+namespace {
+
+constexpr RuleEntry all_rules[]{
+    {"api-error", "error", "A call failed, or is forbidden by the specification",
+     R"(A failed call does nothing, so a program that ignores its status goes on with old or missing data. The
+finding gives the cause that the arguments show: the sizes that do not divide, the kernel names that exist,
+the parameter left unset.
+
+Some drivers let a forbidden call pass that others refuse. These are reported on every driver: a buffer or
+image over the device's limit, a transfer outside its object, an overlapping copy, a misaligned sub-buffer,
+an argument of the wrong size, a work-group or its local memory over the limit, objects of different
+contexts, and host access against a CL_MEM_HOST_... flag.
+
+Probing is silent: asking for platforms or devices that are not there, or for a property that the driver
+does not know.
+
+Fix the first finding first. Later ones often follow from it.)"},
+    {"build-failure", "error", "A program did not compile or link",
+     R"(The finding gives the first error with its source line, the options, and the driver's log. Source that
+came as a string is called `<source>`, unless a #line directive names its file.
+
+Drivers accept different things, so check the status of every build and print its log.)"},
+    {"leak", "error if it grows, else warning", "Objects are never released",
+     R"(Every creation and every retain needs a release, also for the event that a command returns. The finding
+counts the objects and bytes of one creation site.
+
+It is an error where the objects piled up over 10 or more rounds of commands: such a program runs out of
+memory, often with CL_OUT_OF_HOST_MEMORY (-6) from an unrelated call. From 100 objects or 64 MiB on, the
+growth is announced while the program runs. Objects that the program releases before it ends are no finding.
+
+A few objects left at exit are a warning. After a crash or a kill, only announced growth is reported.
+
+Create buffers once, before the loop. Pass NULL for an event that nothing waits for.)"},
+    {"queue-backlog", "warning", "Commands pile up with no wait",
+     R"(Enqueuing only records a command. A loop that never waits runs ahead of the device, and some drivers keep
+every command in memory until none is left. It is reported when a queue holds more than 10,000 commands that
+the program has not waited for, directly or through a later command.
+
+Call clFinish every thousand commands or so. That costs nothing measurable.)"},
+    {"use-after-release", "error", "A handle is used or released after its last release",
+     R"(The driver may have reused the object's memory, so the call would crash or damage another object. cleat
+refuses it with the status for an invalid handle, and shows where the object was created and released.
+
+A kernel does not keep its arguments alive, so launching it after their release counts too. An object that
+another keeps alive, such as the program of a kernel, may still be used, but not released again.
+
+Where the driver has already given the handle to a new object, the fault shows at that object's next use.
+
+Release once for the creation and once for each retain. A copy of a handle is not a reference.)"},
+    {"uninitialized-read", "error in a kernel, warning on read-back", "Memory is read that nothing wrote",
+     R"(New device memory holds whatever was there before. That is often zeros in a test, and something else in
+production.
+
+The host checks report reading back, or mapping for reading, bytes that no write, fill, copy, mapping or
+launch can have written. A copy takes unwritten bytes along. To them, a launch writes all of every buffer that
+it may write. The check `uninitialized` knows which bytes a launch wrote, and also reports reads in kernels.
+
+Memory that is shared with OpenGL, fine-grained SVM, and CL_MEM_USE_HOST_PTR memory count as written.
+
+Fill the buffer first, or make the launch cover all of it.)"},
+    {"transfer-race", "error", "Memory is used by two parties that nothing orders",
+     R"(The rule goes by the order that OpenCL guarantees, so it reports a race that this run happened to win:
+
+- Host memory is freed, reallocated, unmapped or changed before the program has waited for a non-blocking
+  transfer that uses it. cleat keeps freed memory, so that the program lives. Changes are found by comparing
+  up to 64 KiB, spread over the transfer.
+- Two commands use the same bytes, one writes them, and no event, barrier or wait orders them. This happens
+  across queues, and within an out-of-order queue. clFlush orders nothing.
+- A command writes a region that is mapped, or uses one that is mapped for writing.
+- The memory behind a CL_MEM_USE_HOST_PTR buffer, or an SVM allocation, is freed while commands use it.
+
+Which bytes a kernel uses is not known here. A launch with one work-item for each element of a buffer counts
+as using all of it. Any other launch races only with what covers the whole buffer.
+
+Wait for the event, put it in the later command's wait list, or make the transfer blocking.)"},
+    {"host-overflow", "error", "A transfer runs past the end of its heap block",
+     R"(The driver copies as many bytes as it is told to. The finding gives the size that the program asked of
+malloc, new or their kin, and the bytes that the transfer covers. A transfer that would write past the block
+is refused with CL_INVALID_VALUE, so that the heap stays whole.
+
+Arrays on the stack, global arrays, and pieces that a pool cuts from one block are not checked.
+
+Sizes and pitches are in bytes. Where the device's buffer is padded, transfer the unpadded size.)"},
+    {"long-kernel", "warning", "A launch comes near a display watchdog's 2 s",
+     R"(Windows and some Linux desktops reset a GPU that spends about 2 s in one kernel. The program then gets
+CL_OUT_OF_RESOURCES, or wrong results. A launch that takes 1.5 s or more is reported. It is only a note on a
+CPU device, and for a kernel that runs with checks in it: use `--checks host` for its true time.
+
+After a kernel's first 256 launches, one in each millisecond is timed, and any that is wider than all before.
+
+Split the work into launches of some tens of milliseconds.)"},
+    {"tiny-launch", "note", "Launches leave most of the device idle",
+     R"(A launch costs microseconds, and a GPU runs 32 or 64 work-items of a group in step. Two patterns waste
+that: 100 or more launches of a single work-item in a row, and 256 or more work-items with local size 1.
+
+Launch once, with a work-item for each turn of the loop. Pass a local size of 64 or more, or NULL.)"},
+    {"out-of-bounds", "error", "A kernel reads or writes outside an array",
+     R"(The access lies outside the buffer or array that its pointer came from. It may damage other data or reset
+the driver. The check `bounds` blocks it, and the program goes on.
+
+Where the launch is rounded up to whole work-groups, let the extra work-items return early.)"},
+    {"misaligned-access", "error", "A kernel's pointer is not aligned for its type",
+     R"(A float4 must lie at a multiple of 16 bytes, and so on. Some devices fault, and others use a nearby
+address. The check `bounds` reports it.
+
+Use vload4 and vstore4, which need only the alignment of one element.)"},
+    {"access-mode", "error", "A kernel writes a read-only buffer, or reads a write-only one",
+     R"(CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY say what kernels do, and the driver may place and copy the buffer
+accordingly. The check `bounds` reports an access against them.
+
+Create buffers that trade places, or that a kernel updates, with CL_MEM_READ_WRITE.)"},
+    {"data-race", "error", "Two work-items use the same memory, and one writes it",
+     R"(Nothing orders work-items, except a barrier within their group. The result depends on the device and on
+timing. The check `races` reports both work-items.
+
+Put a barrier between the accesses, use an atomic function, or split the work into two launches.)"},
+    {"barrier-divergence", "error", "Only some work-items of a group reach a barrier",
+     R"(All work-items of a group must reach a barrier, or none. Otherwise a GPU may hang, and a CPU driver may run
+code that the source skips. The check `barriers` reports it.
+
+Guard the work instead of returning early, and keep barriers out of conditions that differ within a group.)"},
+};
+
+} // namespace
+
+std::span<const RuleEntry> rule_catalog() {
+    return all_rules;
+}
+
+const RuleEntry* find_rule(std::string_view name) {
+    const RuleEntry* found =
+        std::ranges::find_if(all_rules, [&](const RuleEntry& rule) { return rule.name == name; });
+    return found != std::end(all_rules) ? found : nullptr;
+}
+
+std::string explain_rule(const RuleEntry& rule) {
+    return fmt::format("## {}\n\n{} ({}).\n\n{}\n", rule.name, rule.summary, rule.severity, rule.explanation);
+}
+
+std::string explain_all_rules() {
+    std::string text =
+        "# The rules of cleat check\n\n"
+        "`cleat explain RULE` prints one section of this page, and `cleat explain --all` all of it.\n\n"
+        "| Rule | Severity | Finds |\n|---|---|---|\n";
+    for (const RuleEntry& rule : all_rules) {
+        text += fmt::format("| [{0}](#{0}) | {1} | {2} |\n", rule.name, rule.severity, rule.summary);
+    }
+    for (const RuleEntry& rule : all_rules) {
+        text += '\n' + explain_rule(rule);
+    }
+    return text;
+}
+
+} // namespace cleat::check

@@ -1,0 +1,156 @@
+#include "base/units.hpp"
+#include "check/report/report.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <sstream>
+
+namespace cleat::check {
+namespace {
+
+/// "  label    text", with further lines of the text under its first.
+std::string labelled(std::string_view label, const std::string& text) {
+    constexpr std::size_t most_lines = 40;
+    std::string result;
+    std::istringstream lines{text};
+    std::size_t count = 0;
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.empty() && ++count <= most_lines) {
+            result += fmt::format("  {:<9} {}\n", count == 1 ? label : "", line);
+        }
+    }
+    return count <= most_lines ? result
+                               : result + fmt::format("  {:<9} ... and {}\n", "",
+                                                      base::counted(count - most_lines, "more line"));
+}
+
+std::string place_and_function(const Frame& frame) {
+    if (frame.function.empty() || frame.function == "<module>") {
+        return place_of(frame);
+    }
+    return fmt::format("{} in {}{}", place_of(frame), frame.function,
+                       frame.function.ends_with(')') ? "" : "()");
+}
+
+std::string format_fault_site(const Site& site) {
+    constexpr std::size_t most_callers = 3;
+    const std::vector<Frame> frames = own_frames(site);
+    if (frames.empty()) {
+        return {};
+    }
+    const Frame& first = frames.front();
+    std::string text = first.text.empty() ? fmt::format("  {}\n", place_and_function(first))
+                                          : fmt::format("  {} |   {}\n", place_of(first), first.text);
+    for (std::size_t index = 1; index < std::min(frames.size(), most_callers + 1); ++index) {
+        text += labelled("called", "from " + place_and_function(frames[index]));
+    }
+    return text + labelled(site.role, site.note);
+}
+
+std::string format_other_site(const Site& site) {
+    const std::vector<Frame> frames = own_frames(site);
+    if (frames.empty()) {
+        return labelled(site.role, site.note);
+    }
+    const bool is_in_kernel = frames.front().module.empty() && frames.front().function.empty();
+    return labelled(
+        site.role,
+        fmt::format("{}{}at {}{}", site.note, site.note.empty() ? "" : " ",
+                    place_and_function(frames.front()),
+                    is_in_kernel && !frames.front().text.empty() ? " |   " + frames.front().text : ""));
+}
+
+std::string format_finding(const Finding& finding) {
+    std::string text = headline_of(finding) + '\n';
+    if (!finding.sites.empty()) {
+        text += format_fault_site(finding.sites.front());
+    }
+    for (const Detail& detail : finding.details) {
+        text += labelled(detail.label, detail.text);
+    }
+    for (std::size_t index = 1; index < finding.sites.size(); ++index) {
+        text += format_other_site(finding.sites[index]);
+    }
+    if (finding.count > 1 && finding.rule != "leak") {
+        text += labelled("seen", base::counted(finding.count, "time"));
+    }
+    return text + labelled("help", finding.help) + '\n';
+}
+
+std::string format_verdict(const Report& report) {
+    std::vector<std::string> parts;
+    for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+        if (const std::size_t count = report.count(severity); count > 0) {
+            parts.push_back(base::counted(count, name_of(severity)));
+        }
+    }
+    if (parts.empty()) {
+        parts.emplace_back("no findings");
+    }
+    if (report.suppressed > 0) {
+        parts.push_back(fmt::format("{} suppressed", report.suppressed));
+    }
+    std::string text = fmt::format("cleat check: {}", fmt::join(parts, ", "));
+    if (report.checks.inside_kernels()) {
+        text += fmt::format("; {} of {} checked", report.kernels.size() - report.unchecked.size(),
+                            base::counted(report.kernels.size(), "kernel"));
+    }
+    return text + '\n';
+}
+
+std::string format_coverage(const Report& report) {
+    std::vector<std::string_view> chosen;
+    std::vector<std::string_view> left_out;
+    for (const Check check : choosable_checks) {
+        (report.checks.has(check) ? chosen : left_out).push_back(name_of(check));
+    }
+    std::string text = fmt::format("  checked: {}; {} in {} process{}", fmt::join(chosen, ", "),
+                                   base::counted(report.calls, "OpenCL call"), report.processes,
+                                   report.processes == 1 ? "" : "es");
+    text += report.devices.empty() ? "\n" : fmt::format(" on '{}'\n", fmt::join(report.devices, "', '"));
+    if (!left_out.empty()) {
+        text += fmt::format("  not checked: {} (not in --checks)\n", fmt::join(left_out, ", "));
+    }
+    for (const auto& [kernel, reasons] : report.unchecked) {
+        text += fmt::format("  not checked: '{}' ({})\n", kernel, fmt::join(reasons, "; "));
+    }
+    if (!report.unmodelled_functions.empty()) {
+        text += fmt::format("  not checked: {} (extension functions pass through)\n",
+                            fmt::join(report.unmodelled_functions, ", "));
+    }
+    if (report.processes_cut_short > 0 && report.checks.has(Check::host)) {
+        text +=
+            fmt::format("  not checked: objects left at exit in {} of {} (no exit was seen)\n",
+                        report.processes_cut_short,
+                        report.processes == 1 ? "1 process" : fmt::format("{} processes", report.processes));
+    }
+    for (const std::string& suppression : report.unused_suppressions) {
+        text += fmt::format("  unused suppression: {}\n", suppression);
+    }
+    return text;
+}
+
+} // namespace
+
+std::string format_text(const Report& report) {
+    std::string text;
+    for (const Finding& finding : report.findings) {
+        text += format_finding(finding);
+    }
+    if (report.calls == 0) {
+        text += fmt::format("cleat check: no OpenCL call was seen, so nothing was checked\n  help: {}\n",
+                            no_call_help);
+    } else {
+        text += format_verdict(report) + format_coverage(report);
+    }
+    if (report.end.signal != 0) {
+        text += fmt::format("  the program was ended by signal {} ({})\n", report.end.signal,
+                            strsignal(report.end.signal));
+    } else if (report.end.status != 0) {
+        text += fmt::format("  the program exited with status {}\n", report.end.status);
+    }
+    return text;
+}
+
+} // namespace cleat::check

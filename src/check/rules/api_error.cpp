@@ -1,0 +1,208 @@
+// Calls that fail, and calls that should have.
+#include "base/status.hpp"
+#include "base/units.hpp"
+#include "check/rules/rules.hpp"
+#include "violations.hpp"
+
+#include <fmt/format.h>
+
+namespace cleat::check {
+namespace {
+
+using Form = ParameterShape::Form;
+
+Verdict mixed_contexts(const Call& call) {
+    const Object* first = nullptr;
+    using Objects = std::span<const std::shared_ptr<Object>>;
+    for (const Objects objects :
+         {Objects{call.objects}.first(call.arguments().size()), Objects{call.listed_objects}}) {
+        for (const auto& object : objects) {
+            if (!object || !object->context) {
+                continue;
+            }
+            first = first != nullptr ? first : object.get();
+            if (object->context != first->context) {
+                return Violation{fmt::format("the {} and the {} belong to different contexts", first->noun(),
+                                             object->noun()),
+                                 "objects work only within the context that created them", true,
+                                 object.get()};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Verdict find_violation(const Call& call) {
+    if (Verdict verdict = mixed_contexts(call)) {
+        return verdict;
+    }
+    const Object* subject = call.objects[0].get();
+    const bool is_about_kernel = call.command != nullptr
+                                     ? call.command->kind == Command::Kind::launch
+                                     : subject != nullptr && (subject->kind == ObjectKind::kernel ||
+                                                              subject->kind == ObjectKind::program);
+    return is_about_kernel ? kernel_violation(call) : memory_violation(call);
+}
+
+/// For a call that failed: a handle that is missing, or a list that does not match its length.
+Verdict missing_argument(const Call& call) {
+    const auto arguments = call.arguments();
+    const auto& shapes = call.signature().parameters;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const ParameterShape& shape = shapes[index];
+        const bool is_handle = shape.form == Form::handle;
+        const bool is_object = is_handle && shape.kind != ObjectKind::device;
+        if (arguments[index] == 0 && (is_object || (is_handle && call.status() == CL_INVALID_DEVICE))) {
+            return Violation{fmt::format("{} is NULL", shape.name),
+                             "check the status of the call that should have returned it"};
+        }
+        if (arguments[index] == 0 &&
+            (shape.name == "ptr" || shape.name == "global_work_size" || shape.name == "pattern")) {
+            return Violation{fmt::format("{} is NULL", shape.name)};
+        }
+        if (is_object && !call.objects[index]) {
+            return Violation{fmt::format("{} is not a handle that a call has returned", shape.name),
+                             "check that it is initialized, and that its creation succeeded"};
+        }
+        if (shape.form == Form::handle_list && (arguments[index] == 0) != (arguments[index - 1] == 0)) {
+            return Violation{fmt::format("{} is {}, and {} is {}NULL", shapes[index - 1].name,
+                                         arguments[index - 1], shape.name,
+                                         arguments[index] == 0 ? "" : "not "),
+                             "an empty list is 0 and NULL"};
+        }
+    }
+    return std::nullopt;
+}
+
+Violation meaning_of_status(const Call& call, const Model& model) {
+    switch (call.status()) {
+    case CL_OUT_OF_HOST_MEMORY:
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        return {fmt::format("memory ran out while the program's objects hold {}",
+                            base::format_bytes(model.allocated_bytes())),
+                "drivers allocate at first use, so the cause may be earlier: look for a leak or a backlog in "
+                "this report"};
+    case CL_OUT_OF_RESOURCES:
+        return {fmt::format("the device gave up; the program's objects hold {}",
+                            base::format_bytes(model.allocated_bytes())),
+                "an earlier kernel may have left its buffers, or run into the watchdog, or need too many "
+                "registers for "
+                "its local size"};
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+        return {"a command that it waits for has failed",
+                "ask each event for CL_EVENT_COMMAND_EXECUTION_STATUS"};
+    case CL_INVALID_EVENT_WAIT_LIST:
+        return {"an entry of the wait list is not an event", "a command that failed returns no event"};
+    case CL_INVALID_BINARY:
+        return {"the binary is not for this device and driver", "build from source again"};
+    case CL_IMAGE_FORMAT_NOT_SUPPORTED:
+    case CL_INVALID_IMAGE_FORMAT_DESCRIPTOR:
+        if (const auto* format = call.get<const cl_image_format*>("image_format")) {
+            return {fmt::format("the device has no images of channel order {:#x} and type {:#x}",
+                                format->image_channel_order, format->image_channel_data_type),
+                    "choose among those of clGetSupportedImageFormats"};
+        }
+        return {};
+    default:
+        return {};
+    }
+}
+
+std::string list_arguments(const Call& call) {
+    std::vector<std::string> parts;
+    for (std::size_t index = 0; index < call.arguments().size(); ++index) {
+        const ParameterShape& shape = call.signature().parameters[index];
+        const Word value = call.arguments()[index];
+        if (shape.form == Form::other) {
+            const bool is_code = shape.name.ends_with("flags") || shape.name.ends_with("_type") ||
+                                 shape.name.ends_with("_mode") || shape.name == "param_name" ||
+                                 shape.name == "properties";
+            parts.push_back(is_code ? fmt::format("{} {:#x}", shape.name, value)
+                                    : fmt::format("{} {}", shape.name, from_word<std::int64_t>(value)));
+        } else if (value == 0 && shape.form == Form::pointer) {
+            parts.push_back(fmt::format("{} NULL", shape.name));
+        }
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+class ApiError final : public Rule {
+public:
+    explicit ApiError(Model& model) : model_{model} {}
+
+    /// Reports before the call, which the driver may not survive.
+    cl_int screen(Call& call) override {
+        if (const Verdict verdict = find_violation(call); verdict && verdict->is_certain) {
+            model_.reporter().report(key_of(call, *verdict),
+                                     [&] { return describe(call, "is not allowed", *verdict); });
+        }
+        return CL_SUCCESS;
+    }
+
+    void failed(const Call& call) override {
+        const Verdict verdict = find_violation(call);
+        const std::string outcome = call.api() == Api::clSVMAlloc
+                                        ? "returned NULL"
+                                        : "failed with " + base::describe_status(call.status());
+        if (verdict && verdict->is_certain) {
+            model_.reporter().revise(key_of(call, *verdict),
+                                     [&] { return describe(call, outcome, *verdict); });
+        } else {
+            model_.reporter().report(finding_key("api-error", call.stack(), call.status(), kernel_of(call)),
+                                     [&] { return describe(call, outcome, likely_cause(call, verdict)); });
+        }
+    }
+
+private:
+    static std::string kernel_of(const Call& call) {
+        const auto kernel = call.object<Kernel>("kernel");
+        const auto* name = call.get<const char*>("kernel_name");
+        return kernel ? kernel->name : std::string{name != nullptr ? name : ""};
+    }
+
+    /// The same fault with other numbers is the same finding.
+    static std::uint64_t key_of(const Call& call, const Violation& violation) {
+        std::string words = violation.cause;
+        std::erase_if(words, [](char character) {
+            return std::string_view{"0123456789,"}.find(character) != std::string_view::npos;
+        });
+        return finding_key("api-error", call.stack(), kernel_of(call), words);
+    }
+
+    Violation likely_cause(const Call& call, const Verdict& suspicion) const {
+        if (!call.cause.empty()) {
+            return {call.cause};
+        }
+        if (Verdict missing = missing_argument(call)) {
+            return *missing;
+        }
+        return suspicion ? *suspicion : meaning_of_status(call, model_);
+    }
+
+    static Finding describe(const Call& call, const std::string& outcome, const Violation& violation) {
+        Finding finding{.rule = "api-error",
+                        .message = fmt::format("{} {}", call.signature().name, outcome),
+                        .sites = {host_site("call", call.stack())},
+                        .help = violation.help,
+                        .kernel = kernel_of(call)};
+        if (!violation.cause.empty()) {
+            finding.message += ": " + violation.cause;
+        } else if (std::string arguments = list_arguments(call); !arguments.empty()) {
+            finding.details.push_back({"given", std::move(arguments)});
+        }
+        if (violation.object != nullptr) {
+            finding.sites.push_back(creation_site(*violation.object));
+        }
+        return finding;
+    }
+
+    Model& model_;
+};
+
+} // namespace
+
+std::unique_ptr<Rule> make_api_error_rule(Model& model) {
+    return std::make_unique<ApiError>(model);
+}
+
+} // namespace cleat::check

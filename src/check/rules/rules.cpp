@@ -1,0 +1,36 @@
+#include "check/rules/rules.hpp"
+
+#include "base/units.hpp"
+
+#include <fmt/format.h>
+
+namespace cleat::check {
+
+void add_rules(Model& model) {
+    if (model.checks().has(Check::host)) {
+        // Those that refuse calls come first: the others may take it that a call's objects are alive.
+        for (const auto make : {make_use_after_release_rule, make_host_overflow_rule, make_api_error_rule,
+                                make_build_failure_rule, make_leak_rule, make_queue_backlog_rule,
+                                make_transfer_race_rule, make_host_memory_rule, make_tiny_launch_rule}) {
+            model.add_rule(make(model));
+        }
+    }
+    if (model.checks().has(Check::host) || model.checks().has(Check::uninitialized)) {
+        model.add_rule(make_uninitialized_read_rule(model));
+    }
+}
+
+Site creation_site(const Object& object) {
+    std::string note = "created";
+    if (object.kind == ObjectKind::memory || object.kind == ObjectKind::svm) {
+        note = base::format_bytes(static_cast<const Memory&>(object).size) + ", created";
+    }
+    return host_site(std::string{object.noun()}, object.created_at, note);
+}
+
+std::string describe_bytes(Range range, std::uint64_t origin) {
+    return range.size() == 1 ? fmt::format("byte {}", range.begin - origin)
+                             : fmt::format("bytes {}..{}", range.begin - origin, range.end - 1 - origin);
+}
+
+} // namespace cleat::check

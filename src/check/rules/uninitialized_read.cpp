@@ -1,0 +1,69 @@
+// The host reads back bytes that no command can have written.
+#include "base/units.hpp"
+#include "check/rules/rules.hpp"
+
+#include <fmt/format.h>
+
+namespace cleat::check {
+namespace {
+
+std::string describe_gap(const Memory& memory, Range gap) {
+    if (!memory.image) {
+        return describe_bytes(gap, memory.origin);
+    }
+    const ImageShape& shape = *memory.image;
+    const std::uint64_t row = (gap.begin - memory.origin) / shape.row_pitch;
+    return fmt::format("the pixels from ({}, {}, {})",
+                       (gap.begin - memory.origin) % shape.row_pitch / shape.pixel_size,
+                       row % shape.pixels[1], row / shape.pixels[1]);
+}
+
+Finding describe_read_back(const Command& command, const std::vector<Range>& gaps) {
+    const Memory& memory = *command.source->memory;
+    std::uint64_t unwritten = 0;
+    for (const Range gap : gaps) {
+        unwritten += gap.size();
+    }
+    const std::string others = gaps.size() > 1 ? " and " + base::counted(gaps.size() - 1, "more range") : "";
+    return {.rule = "uninitialized-read",
+            .severity = Severity::warning,
+            .message = fmt::format("{} reads back {} that nothing wrote", command.function,
+                                   base::counted(unwritten, "byte")),
+            .sites = {host_site("call", command.enqueued_at), creation_site(memory)},
+            .details = {{"unwritten", describe_gap(memory, gaps.front()) + others}},
+            .help =
+                "new device memory holds whatever was there before: write or fill it first, and check that "
+                "the launch that should have written it succeeded"};
+}
+
+class UninitializedRead final : public Rule {
+public:
+    explicit UninitializedRead(Model& model) : model_{model} {}
+
+    void enqueued(const Command& command) override {
+        const bool reads_back =
+            command.kind == Command::Kind::read || (command.kind == Command::Kind::map && !command.target);
+        if (!reads_back || command.read_back_is_checked || !command.source || !command.source->memory ||
+            command.stamp.is_gated()) { // the command that writes them may be yet to come
+            return;
+        }
+        const Memory& memory = *command.source->memory;
+        if (const std::vector<Range> gaps = memory.root().written.gaps(command.source->extent);
+            !gaps.empty()) {
+            model_.reporter().report(
+                finding_key("uninitialized-read", command.enqueued_at, memory.created_at),
+                [&] { return describe_read_back(command, gaps); });
+        }
+    }
+
+private:
+    Model& model_;
+};
+
+} // namespace
+
+std::unique_ptr<Rule> make_uninitialized_read_rule(Model& model) {
+    return std::make_unique<UninitializedRead>(model);
+}
+
+} // namespace cleat::check

@@ -1,0 +1,25 @@
+// What the specification forbids, worked out from a call's arguments.
+#pragma once
+
+#include "check/model/call.hpp"
+
+namespace cleat::check {
+
+struct Violation {
+    std::string cause;
+    std::string help;
+
+    /// Wrong whatever the driver says. One that is not certain only explains a failure.
+    bool is_certain = true;
+    const Object* object = nullptr; ///< the one concerned, whose creation the report shows
+};
+
+using Verdict = std::optional<Violation>;
+
+/// Of the creation of memory objects, and of commands on them.
+Verdict memory_violation(const Call& call);
+
+/// Of the creation of kernels, their arguments and their launches.
+Verdict kernel_violation(const Call& call);
+
+} // namespace cleat::check

@@ -1,0 +1,1 @@
+cleat_module(check/timing SOURCES long_kernel.cpp tracer.cpp USES cleat_check_model)
