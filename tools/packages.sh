@@ -4,7 +4,7 @@
 build_packages=(
     g++ cmake ninja-build
     opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd openmpi-bin
-    libcli11-dev libdw-dev libfast-float-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
+    libcli11-dev libdw-dev libfast-float-dev libfmt-dev libpng-dev libxxhash-dev nlohmann-json3-dev
 )
 test_packages=(
     ocl-icd-opencl-dev

@@ -1,0 +1,83 @@
+#include "io/image.hpp"
+
+#include "base/output_file.hpp"
+#include "base/units.hpp"
+#include "io/file.hpp"
+
+#include <cleat/error.hpp>
+#include <fmt/format.h>
+#include <png.h>
+
+#include <memory>
+
+namespace cleat::io {
+namespace {
+
+static_assert(sizeof(Rgb) == 3);
+
+std::vector<std::byte> png_bytes(File& file) {
+    constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
+    if (file.peek(signature.size()) != signature) {
+        throw Error{file.name() + " is not a PNG file", "export the picture in the PNG format"};
+    }
+    std::vector<std::byte> bytes;
+    for (std::size_t room = 1 << 16; file.position() == bytes.size(); room *= 2) {
+        bytes.resize(room);
+        file.read(std::span{bytes}.subspan(file.position()));
+    }
+    bytes.resize(file.position());
+    return bytes;
+}
+
+} // namespace
+
+void check_image_size(std::size_t width, std::size_t height) {
+    if (width == 0 || height == 0 || width > max_image_side || height > max_image_side ||
+        width * height > max_image_pixels) {
+        throw Error{fmt::format("a picture cannot be {} x {} pixels", width, height),
+                    fmt::format("each side must be from 1 to {}, with at most {} pixels in all",
+                                base::with_commas(max_image_side), base::with_commas(max_image_pixels))};
+    }
+}
+
+Image read_png(const std::filesystem::path& path) {
+    File file{path.string()};
+    const std::vector<std::byte> bytes = png_bytes(file);
+    png_image png{.version = PNG_IMAGE_VERSION};
+    const std::unique_ptr<png_image, void (*)(png_image*)> release{&png, png_image_free};
+    const auto check = [&](int succeeded) {
+        if (succeeded == 0) {
+            throw Error{fmt::format("{} is damaged or cut short: {}", file.name(), png.message),
+                        "export the picture again"};
+        }
+    };
+
+    check(png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()));
+    check_image_size(png.width, png.height);
+    png.format = PNG_FORMAT_RGB;
+    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // as editors mean it; libpng would take 16 bits as linear
+    Image image{png.width, png.height, std::vector<Rgb>(std::size_t{png.width} * png.height)};
+    const png_color white{255, 255, 255};
+    check(png_image_finish_read(&png, &white, image.pixels.data(), 0, nullptr));
+    return image;
+}
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+    check_image_size(image.width, image.height);
+    if (image.pixels.size() != image.width * image.height) {
+        throw Error{fmt::format("a picture of {} x {} holds {}", image.width, image.height,
+                                base::counted(image.pixels.size(), "pixel"))};
+    }
+    png_image png{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(image.width),
+                  .height = static_cast<png_uint_32>(image.height),
+                  .format = PNG_FORMAT_RGB};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+    if (png_image_write_to_memory(&png, bytes.get(), &size, 0, image.pixels.data(), 0, nullptr) == 0) {
+        throw Error{fmt::format("cannot encode '{}': {}", path.string(), png.message)};
+    }
+    base::write_whole_file(path, {bytes.get(), size});
+}
+
+} // namespace cleat::io
