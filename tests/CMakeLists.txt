@@ -36,4 +36,8 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(cli)
+add_subdirectory(core)
+add_subdirectory(doctor)
+add_subdirectory(flow)
+add_subdirectory(sum)
 add_subdirectory(io)

@@ -16,7 +16,7 @@ struct Outcome {
 };
 
 Outcome count_rare(const std::vector<Device>& devices, std::uint64_t count) {
-    constexpr int turns = 1000;
+    static constexpr int turns = 1000;
     std::atomic<std::uint64_t> found = 0;
     const auto prepare = [&](const Queue& queue) -> Team::Work {
         const Kernel kernel = Program{queue, kernels::workloads}.kernel("count_rare");

@@ -26,13 +26,16 @@ std::uint64_t parse_size(const std::string& text) {
     double size = take_number(rest);
     const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(std::string{rest}));
     rest = unit;
-    if (const std::size_t power = rest.empty() ? std::string::npos : std::string_view{"kmgt"}.find(rest.front());
+    if (const std::size_t power =
+            rest.empty() ? std::string::npos : std::string_view{"kmgt"}.find(rest.front());
         power != std::string::npos) {
         size = std::ldexp(size, 10 * static_cast<int>(power + 1));
         rest.remove_prefix(rest.substr(1) == "ib" ? 2 : 1);
     }
-    if (!(rest.empty() || rest == "b") || !(size >= 1 && size <= largest_count)) {
-        throw CLI::ValidationError{"--memory-limit", fmt::format("'{}' is not a size such as 64M or 1.5G", text)};
+    const bool is_size = (rest.empty() || rest == "b") && size >= 1 && size <= largest_count;
+    if (!is_size) {
+        throw CLI::ValidationError{"--memory-limit",
+                                   fmt::format("'{}' is not a size such as 64M or 1.5G", text)};
     }
     return static_cast<std::uint64_t>(size);
 }
@@ -42,12 +45,15 @@ std::uint64_t parse_size(const std::string& text) {
 std::shared_ptr<const ComputeOptions> declare_compute_options(CLI::App& command) {
     auto options = std::make_shared<ComputeOptions>();
     command.add_flag("--json", options->json, "Print the result as JSON");
-    command.add_option("--device", options->device,
-                       "An index from 'cleat devices', part of a name, gpu, cpu or all (default: CLEAT_DEVICE, or the best)")
+    command
+        .add_option("--device", options->device,
+                    "An index from 'cleat devices', part of a name, gpu, cpu or all (default: CLEAT_DEVICE, "
+                    "or the best)")
         ->type_name("DEVICE");
     command
         .add_option_function<std::string>(
-            "--memory-limit", [options](const std::string& text) { options->memory_limit = parse_size(text); },
+            "--memory-limit",
+            [options](const std::string& text) { options->memory_limit = parse_size(text); },
             "The memory to use at most on each device, such as 64M")
         ->type_name("SIZE");
     return options;
@@ -60,7 +66,8 @@ std::uint64_t parse_count(const std::string& flag, const std::string& text) {
     }
     std::string_view rest = digits;
     const double count = take_number(rest);
-    if (!rest.empty() || !(count >= 0 && count < largest_count) || count != std::floor(count)) {
+    const bool is_count = rest.empty() && count >= 0 && count < largest_count && count == std::floor(count);
+    if (!is_count) {
         throw CLI::ValidationError{flag, fmt::format("'{}' is not a whole number from 0 to 2^53 - 1", text)};
     }
     return static_cast<std::uint64_t>(count);

@@ -6,14 +6,23 @@
 //   offset 1   the number of groups along x
 //   offset 2   the dimensions in 2 bits, then the groups along y; in 3-D those take 14 bits, and z follows
 
+uint cleat_offset(uint axis) {
+#ifdef POCL_DEVICE_ADDRESS_BITS
+    // For a small grid, PoCL lets its optimizer assume that the offset is under 65,536 too.
+    volatile
+#endif
+        const uint offset = get_global_offset(axis);
+    return offset;
+}
+
 uint cleat_work_dim(void) {
-    return (uint)get_global_offset(2) & 3;
+    return cleat_offset(2) & 3;
 }
 
 size_t cleat_num_groups(uint axis) {
-    const uint rest = (uint)get_global_offset(2) >> 2;
+    const uint rest = cleat_offset(2) >> 2;
     if (axis == 0) {
-        return get_global_offset(1);
+        return cleat_offset(1);
     }
     if (axis >= cleat_work_dim()) {
         return 1;
@@ -25,7 +34,7 @@ size_t cleat_num_groups(uint axis) {
 }
 
 size_t cleat_group_id(uint axis) {
-    const uint group = (uint)get_global_offset(0) + (uint)get_group_id(0);
+    const uint group = cleat_offset(0) + (uint)get_group_id(0);
     if (axis >= cleat_work_dim()) {
         return 0;
     }

@@ -1,4 +1,5 @@
 cleat_command_tests(
     test_input_files.py
+    test_sum.py
     test_usage.py
 )

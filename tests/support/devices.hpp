@@ -26,6 +26,10 @@ inline Device as_gpu() {
     });
 }
 
+inline Device named(const std::string& name) {
+    return device_with([&](DeviceInfo& info) { info.name = name; });
+}
+
 /// Matches a function that throws an Error whose message has all the given parts.
 template <typename... Parts>
 auto fails_with(const Parts&... parts) {

@@ -4,7 +4,7 @@
 
 #ifdef Y_BITS
 #define TERM_AT(index) (as_ulong(to_long(X_AT(index))) * as_ulong(to_long(Y_AT(index))))
-#define TERM_IS_SIGNED (X_KIND == SIGNED || Y_KIND == SIGNED)
+#define TERM_IS_SIGNED ((X_KIND == SIGNED) | (Y_KIND == SIGNED))
 #define TERM_IS_NARROW (X_SIZE + Y_SIZE <= 4)
 #else
 #define TERM_AT(index) as_ulong(to_long(X_AT(index)))
@@ -14,7 +14,7 @@
 
 INLINE uint fold_tiles(Words words, OPERAND_PARAMETERS, ulong start, uint tiles) {
     // Flipping the sign bit adds 2^63 to a signed term and makes it unsigned, which vectorizes better.
-    const ulong bias = TERM_IS_SIGNED && !TERM_IS_NARROW ? 1UL << 63 : 0;
+    const ulong bias = (ulong)(TERM_IS_SIGNED & !TERM_IS_NARROW) << 63;
     const uint terms = tiles * (STEPS * LANES);
     ulong wrapped = 0;
     ulong upper = 0;

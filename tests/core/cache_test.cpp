@@ -1,0 +1,110 @@
+#include "base/environment.hpp"
+#include "core/program_cache.hpp"
+#include "fixture.hpp"
+#include "scratch_folder.hpp"
+
+#include <future>
+
+namespace cleat::test {
+
+class Cache : public OnDevice {
+public:
+    static constexpr std::string_view source =
+        "__kernel void put(__global int* out, int value) { *out = value; }";
+
+    Cache() {
+        setenv("CLEAT_CACHE_DIR", folder.path().c_str(), 1);
+        unsetenv("CLEAT_NO_CACHE");
+    }
+
+    ~Cache() override {
+        setenv("CLEAT_CACHE_DIR", usual_folder.c_str(), 1);
+        unsetenv("CLEAT_NO_CACHE");
+    }
+
+    /// The kernel computes, and still knows its parameters.
+    static void expect_working_build(const Queue& on) {
+        const Kernel put = Program{on, source}.kernel("put");
+        const Buffer<int> out{on, 1};
+        on.run(put, 1, out, 7);
+        EXPECT_THAT(on.download(out), ElementsAre(7));
+        EXPECT_THAT([&] { on.run(put, 1, out, 7.0F); }, fails_with("'int value'"));
+    }
+
+    std::vector<std::filesystem::path> entries() const {
+        std::error_code absent;
+        return {std::filesystem::directory_iterator{folder.path() / "programs", absent}, {}};
+    }
+
+    detail::CacheEntry entry() const {
+        return {queue.device().info(), "#line 1 \"source\"\n" + std::string{source}, "-cl-kernel-arg-info "};
+    }
+
+    const std::string usual_folder = base::environment("CLEAT_CACHE_DIR").value_or("");
+    const ScratchFolder folder;
+};
+
+TEST_F(Cache, IsUsedByTheSecondBuild) {
+    expect_working_build(queue);
+    expect_working_build(queue);
+    detail::CachedProgram cached = entry().load().value();
+    cached.signatures.front().kernel = "renamed_in_the_cache";
+    entry().store(cached);
+    EXPECT_THAT(Program(queue, source).kernel_names(), ElementsAre("renamed_in_the_cache"));
+}
+
+TEST_F(Cache, ReplacesDamagedEntries) {
+    expect_working_build(queue);
+    const std::string good = folder.read(entries().at(0));
+    std::string flipped = good;
+    flipped[good.size() / 2] ^= 1;
+    for (const std::string& damaged :
+         {std::string{}, good.substr(0, good.size() / 2), flipped, good + "more"}) {
+        folder.write(entries().at(0), damaged);
+        EXPECT_FALSE(entry().load());
+        expect_working_build(queue);
+        EXPECT_TRUE(entry().load());
+    }
+}
+
+TEST_F(Cache, KeepsDriverVersionsApart) {
+    expect_working_build(queue);
+    expect_working_build(Queue{device_with([](DeviceInfo& info) { info.driver_version += ".1"; })});
+    EXPECT_EQ(entries().size(), 2);
+}
+
+TEST_F(Cache, BuildsAgainWhenTheDriverRefusesABinary) {
+    const std::vector<std::uint8_t> foreign(256, 'x');
+    entry().store({.binary = foreign});
+    expect_working_build(queue);
+    EXPECT_NE(entry().load().value().binary, foreign);
+}
+
+TEST_F(Cache, ShowsReadersWholeEntriesWhileOthersWrite) {
+    const auto write_often = [&](std::uint8_t byte) {
+        for (int round = 0; round < 100; ++round) {
+            entry().store({.binary = std::vector<std::uint8_t>(20000, byte)});
+            const std::vector<std::uint8_t> binary = entry().load().value().binary;
+            EXPECT_TRUE(binary == std::vector<std::uint8_t>(20000, binary.at(0)));
+        }
+    };
+    auto other = std::async(std::launch::async, write_often, 1);
+    write_often(2);
+    other.get();
+    EXPECT_EQ(entries().size(), 1);
+}
+
+TEST_F(Cache, DoesWithoutAFolderThatCannotBeWritten) {
+    // Not even root can make a folder there.
+    setenv("CLEAT_CACHE_DIR", "/proc/cleat", 1);
+    expect_working_build(queue);
+    EXPECT_FALSE(entry().load());
+}
+
+TEST_F(Cache, CanBeTurnedOff) {
+    setenv("CLEAT_NO_CACHE", "1", 1);
+    expect_working_build(queue);
+    EXPECT_TRUE(entries().empty());
+}
+
+} // namespace cleat::test

@@ -1,0 +1,7 @@
+#pragma once
+int from_part(void) {
+#ifdef BREAK_PART
+    return undeclared_in_part;
+#endif
+    return 40;
+}

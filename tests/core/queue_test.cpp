@@ -1,0 +1,112 @@
+#include "fixture.hpp"
+
+#include <future>
+
+namespace cleat::test {
+namespace {
+
+/// Holds a queue's commands back until it is opened.
+class Gate {
+public:
+    explicit Gate(const Queue& queue) : event_{clCreateUserEvent(queue.context().native(), nullptr)} {
+        queue.wait_for(Event{event_.get()});
+    }
+
+    void open() const { clSetUserEventStatus(event_.get(), CL_COMPLETE); }
+
+private:
+    detail::Owned<cl_event> event_;
+};
+
+} // namespace
+
+using Queues = OnDevice;
+
+TEST_F(Queues, BoundTheWorkInFlight) {
+    constexpr int launches = 5000;
+    const Kernel increment = basic_kernel(queue, "increment");
+    const auto counter = queue.upload(std::array{0});
+    const Gate gate{queue};
+    std::atomic<int> enqueued = 0;
+    const auto launching = std::async(std::launch::async, [&] {
+        for (; enqueued < launches; ++enqueued) {
+            queue.run(increment, 1, counter);
+        }
+    });
+    launching.wait_for(std::chrono::milliseconds{500});
+    EXPECT_LE(enqueued, 1024);
+    gate.open();
+    launching.wait();
+    EXPECT_THAT(queue.download(counter), ElementsAre(launches));
+}
+
+TEST_F(Queues, OwnTheHostMemoryOfPendingTransfers) {
+    const Buffer<int> buffer{queue, 1000};
+    const Gate gate{queue};
+    queue.write(buffer, counting(1000));
+    (void)queue.start_download(buffer);
+    Download<int> download = queue.start_download(buffer);
+    // These take the place of whatever was freed too early.
+    const std::vector<std::vector<int>> neighbours(8, std::vector<int>(1000, -1));
+    EXPECT_FALSE(download.event().done());
+    gate.open();
+    EXPECT_EQ(std::move(download).get(), counting(1000));
+    EXPECT_THAT(neighbours, Each(Each(-1)));
+}
+
+TEST_F(Queues, ReleaseAnEventWithItsLastCopy) {
+    const auto counter = queue.upload(std::array{0});
+    std::optional<Event> event = queue.submit(basic_kernel(queue, "increment"), 1, counter);
+    const detail::Owned<cl_event> raw = detail::retain(clRetainEvent, event->native());
+    queue.finish();
+    EXPECT_TRUE(event->done());
+    const auto references = [&] {
+        return detail::query<cl_uint>(clGetEventInfo, raw.get(), CL_EVENT_REFERENCE_COUNT);
+    };
+    const cl_uint before = references();
+    event.reset();
+    EXPECT_LT(references(), before);
+}
+
+TEST_F(Queues, ServeSeveralThreadsWithOneKernel) {
+    constexpr int rounds = 1500;
+    const Kernel add_to_each = basic_kernel(queue, "add_to_each");
+    std::vector<std::future<std::vector<int>>> results;
+    for (int amount = 1; amount <= 4; ++amount) {
+        results.push_back(std::async(std::launch::async, [&, amount] {
+            const Queue own = amount % 2 == 0 ? queue : Queue{queue.context()};
+            const auto values = own.upload(std::array{0, 0});
+            for (int round = 0; round < rounds; ++round) {
+                own.run(add_to_each, 2, values, amount);
+            }
+            return own.download(values);
+        }));
+    }
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        EXPECT_THAT(results[index].get(), Each(rounds * static_cast<int>(index + 1)));
+    }
+}
+
+TEST_F(Queues, WaitForEachOther) {
+    const Queue second{queue.context()};
+    const Kernel increment = basic_kernel(queue, "increment");
+    const auto counter = queue.upload(std::array{0});
+    const Gate gate{queue};
+    second.wait_for(queue.submit(increment, 5, counter));
+    Download<int> download = second.start_download(counter);
+    gate.open();
+    EXPECT_THAT(std::move(download).get(), ElementsAre(5));
+}
+
+TEST_F(Queues, TimeTheirEventsOnRequest) {
+    const Queue timed{queue.context(), {.timing = true}};
+    const Kernel increment = basic_kernel(queue, "increment");
+    const auto counter = timed.upload(std::array{0});
+    const auto start = std::chrono::steady_clock::now();
+    const std::chrono::nanoseconds duration = timed.submit(increment, 1 << 16, counter).duration();
+    EXPECT_LE(duration, std::chrono::steady_clock::now() - start);
+    EXPECT_GT(duration.count(), 0);
+    EXPECT_THAT([&] { queue.submit(increment, 1, counter).duration(); }, fails_with("{.timing = true}"));
+}
+
+} // namespace cleat::test

@@ -1,0 +1,64 @@
+#include "core/slicing.hpp"
+#include "fixture.hpp"
+#include "places.cl.hpp"
+
+namespace cleat::test {
+
+using namespace std::chrono_literals;
+using SlicedLaunches = OnDevice;
+
+TEST_F(SlicedLaunches, ShowEveryWorkItemTheWholeGrid) {
+    const Kernel places = Program{queue, kernels::places}.kernel("places");
+    for (const Grid& grid : {Grid{4 * 601}.in_groups_of(4), Grid(4 * 23, 29).in_groups_of(4),
+                             Grid(4 * 7, 2 * 9, 11).in_groups_of(4, 2)}) {
+        const std::vector<unsigned> blank(22 * grid.items()[0] * grid.items()[1] * grid.items()[2], 99);
+        const auto whole = queue.upload(blank);
+        const auto sliced = queue.upload(blank);
+        int pieces = 0;
+        queue.run(places, grid, whole);
+        queue.run_sliced({.budget = 1ns, .progress = [&](auto, auto) { return ++pieces > 0; }}, places, grid,
+                         sliced);
+        EXPECT_GT(pieces, 3);
+        EXPECT_TRUE(queue.download(sliced) == queue.download(whole)) << grid.dimensions() << " dimensions";
+    }
+}
+
+TEST_F(SlicedLaunches, ReportProgressAndCanBeCancelled) {
+    constexpr int items = 1 << 18;
+    const Kernel increment = basic_kernel(queue, "increment");
+    const auto counter = queue.upload(std::array{0});
+    std::vector<std::uint64_t> reports;
+    const auto stop_at_second = [&](std::uint64_t done, std::uint64_t total) {
+        EXPECT_EQ(total, items);
+        reports.push_back(done);
+        return reports.size() < 2;
+    };
+    EXPECT_THROW(queue.run_sliced({.progress = stop_at_second}, increment, items, counter), Cancelled);
+    ASSERT_EQ(reports.size(), 2);
+    EXPECT_LT(reports.back(), items);
+    EXPECT_THAT(queue.download(counter), ElementsAre(reports.back()));
+}
+
+TEST(Watchdogs, GetSlicedLaunchesByDefault) {
+    const Queue queue{device_with([](DeviceInfo& info) { info.has_watchdog = true; }), {.timing = true}};
+    const Kernel add_to_each = basic_kernel(queue, "add_to_each");
+    const auto& state = detail::Access::state(add_to_each);
+    constexpr std::size_t count = 100'003;
+    EXPECT_TRUE(detail::is_sliced_by_default(state, count));
+    EXPECT_FALSE(detail::is_sliced_by_default(state, 1));
+
+    const auto values = queue.upload(std::vector<int>(count, 1));
+    const Event event = queue.submit(add_to_each, count, values, 2);
+    EXPECT_TRUE(event.done());
+    EXPECT_GT(event.duration().count(), 0);
+    EXPECT_THAT(queue.download(values), Each(3));
+}
+
+TEST(PieceSizes, GrowSlowlyAndShrinkAtOnce) {
+    EXPECT_EQ(detail::next_piece_size(100, 1us, 200ms), 400);
+    EXPECT_NEAR(static_cast<double>(detail::next_piece_size(100, 25ms, 200ms)), 200, 1);
+    EXPECT_NEAR(static_cast<double>(detail::next_piece_size(100, 500ms, 200ms)), 10, 1);
+    EXPECT_EQ(detail::next_piece_size(1, 10s, 200ms), 1);
+}
+
+} // namespace cleat::test

@@ -1,0 +1,6 @@
+// A driver that takes down whatever loads it.
+#include <stdlib.h>
+
+__attribute__((constructor)) static void crash(void) {
+    abort();
+}

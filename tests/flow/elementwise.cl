@@ -1,0 +1,11 @@
+__kernel void weigh(__global const int* x, __global const short* y, __global long* out, int weight,
+                    ulong first) {
+    const size_t index = get_global_id(0);
+    out[index] = (long)weight * x[index] + y[index] + (long)(first + index);
+}
+
+__kernel void negate(__global int* values, uint size) {
+    if (get_global_id(0) < size) {
+        values[get_global_id(0)] = -values[get_global_id(0)];
+    }
+}

@@ -1,0 +1,96 @@
+#include "devices.hpp"
+
+#include <future>
+
+namespace cleat::test {
+
+using testing::Each;
+using testing::ElementsAre;
+
+class Teams : public testing::Test {
+public:
+    static constexpr std::uint64_t count = 100'003;
+
+    Team::Work visit() {
+        return [this](std::uint64_t first, std::uint64_t size) {
+            for (std::uint64_t index = first; index < first + size; ++index) {
+                ++visits.at(index);
+            }
+        };
+    }
+
+    std::vector<int> visits = std::vector<int>(count);
+    std::vector<std::string> warnings;
+    const Team team{{named("steady"), named("shaky")},
+                    {.warn = [this](const std::string& text) { warnings.push_back(text); }}};
+};
+
+TEST_F(Teams, CoverEachIndexOnceInWholeGrains) {
+    std::uint64_t reported = 0;
+    const auto prepare = [&](const Queue&) -> Team::Work {
+        return [&](std::uint64_t first, std::uint64_t size) {
+            EXPECT_EQ(first % 64, 0);
+            visit()(first, size);
+        };
+    };
+    const auto progress = [&](std::uint64_t done, std::uint64_t total) {
+        return std::exchange(reported, done) < done && total == count;
+    };
+    const std::vector<std::uint64_t> shares = team.split(count, prepare, {.grain = 64, .progress = progress});
+    EXPECT_THAT(visits, Each(1));
+    EXPECT_EQ(shares[0] + shares[1], count);
+    EXPECT_EQ(reported, count);
+    EXPECT_THAT(team.split(0, prepare), ElementsAre(0, 0));
+}
+
+TEST_F(Teams, RedoTheShareOfADeviceThatFailsInMidRun) {
+    std::promise<void> failing;
+    const auto prepare = [&](const Queue& queue) -> Team::Work {
+        if (queue.device().info().name == "steady") {
+            failing.get_future().wait();
+            return visit();
+        }
+        return [&](std::uint64_t first, std::uint64_t size) {
+            if (first >= 20) {
+                failing.set_value();
+                throw Error{"device lost"};
+            }
+            visit()(first, size);
+        };
+    };
+    EXPECT_THAT(team.split(count, prepare, {.grain = 10}), ElementsAre(count - 20, 20));
+    EXPECT_THAT(visits, Each(1));
+    EXPECT_THAT(warnings, ElementsAre("'shaky' failed, and the other devices do its share: device lost"));
+}
+
+TEST_F(Teams, DoWithoutADeviceThatCannotStart) {
+    const auto prepare = [&](const Queue& queue) {
+        return queue.device().info().name == "shaky" ? throw Error{"no doubles"} : visit();
+    };
+    EXPECT_THAT(team.split(count, prepare), ElementsAre(count, 0));
+    EXPECT_EQ(warnings.size(), 1);
+}
+
+TEST_F(Teams, FailWhenEveryDeviceHas) {
+    const auto prepare = [](const Queue&) -> Team::Work {
+        return [](auto, auto) { throw Error{"device lost"}; };
+    };
+    EXPECT_THAT([&] { team.split(count, prepare); }, fails_with("device lost"));
+}
+
+TEST_F(Teams, DoNotRetryWhatIsNoDevicesFault) {
+    const auto prepare = [](const Queue&) -> Team::Work {
+        return [](auto, auto) { throw std::logic_error{"bug"}; };
+    };
+    EXPECT_THROW(team.split(count, prepare), std::logic_error);
+    EXPECT_TRUE(warnings.empty());
+}
+
+TEST_F(Teams, CanBeCancelled) {
+    EXPECT_THROW(team.split(count, [&](const Queue&) { return visit(); },
+                            {.progress = [](auto, auto) { return false; }}),
+                 Cancelled);
+    EXPECT_EQ(visits.back(), 0);
+}
+
+} // namespace cleat::test
