@@ -57,7 +57,8 @@ def test_a_memory_limit_too_small_for_anything():
 
 def test_an_unknown_device_gets_the_list():
     name = cleat_json("devices")["devices"][0]["name"]
-    for done in cleat("sum", "--iota", 5, "--device", "abacus"), cleat("sum", "--iota", 5, env={"CLEAT_DEVICE": "abacus"}):
+    for flags, env in (["--device", "abacus"], {}), ([], {"CLEAT_DEVICE": "abacus"}):
+        done = cleat("sum", "--iota", 5, *flags, env=env)
         assert done.returncode == 1
         assert "'abacus'" in done.stderr and name in done.stderr
 
@@ -107,8 +108,8 @@ def test_progress_shows_on_a_terminal_only():
     ours, terminal = pty.openpty()
     data = numpy.ones(1 << 20).tobytes()
     for stderr in terminal, subprocess.PIPE:
-        with subprocess.Popen([CLEAT, "sum", "-", "--dtype", "f8"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                              stderr=stderr) as process:
+        with subprocess.Popen([CLEAT, "sum", "-", "--dtype", "f8"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, stderr=stderr) as process:
             process.stdin.write(data)
             time.sleep(0.6)
             assert process.communicate(data) == (b"2097152\n", None if stderr == terminal else b"")

@@ -36,8 +36,8 @@ def test_no_loader(tmp_path):
     assert "cannot load OpenCL" in done.stderr and "cleat doctor" in done.stderr
 
 
-def test_no_headers_or_link_library(tmp_path):
-    _, complaints = examine(CC=f"cc -nostdinc -nostdlib --sysroot={tmp_path}")
+def test_no_headers_or_link_library():
+    _, complaints = examine(CC="cc -nostdinc -static")  # there is no libOpenCL.a
     assert "does not find CL/cl.h" in complaints and "cannot find -lOpenCL" in complaints
 
 
