@@ -35,6 +35,7 @@ using ExtensionArguments = std::array<Word, 16>;
         arguments);
 
     const auto lock = model.lock();
+    model.expect_foreign_objects();
     if (extension.name.starts_with("clSetKernelArg")) {
         const auto kernel =
             std::static_pointer_cast<Kernel>(model.find(ObjectKind::kernel, from_word<void*>(arguments[0])));
@@ -83,6 +84,7 @@ void get_extension_function(Session& session, Call& call) {
             return;
         }
     }
+    session.model().expect_foreign_objects();
     session.model().reporter().state(FactRecord::Kind::function_unmodelled, name);
 }
 

@@ -7,12 +7,14 @@
 #include <cstdlib>
 #include <filesystem>
 #include <pthread.h>
+#include <utility>
 
 namespace cleat::check {
 namespace {
 
 std::atomic<Session*> running_session{nullptr};
 std::mutex starting_session;
+bool has_had_session = false; ///< true also in a forked child
 
 Checks requested_checks() {
     const std::string bits = base::environment(checks_variable).value_or("0");
@@ -48,10 +50,14 @@ Session& Session::current() {
     if (running_session == nullptr) {
         const std::lock_guard lock{starting_session};
         if (running_session == nullptr) {
-            [[maybe_unused]] static const bool registered =
-                pthread_atfork(nullptr, nullptr, [] { running_session = nullptr; }) == 0 &&
-                std::atexit(note_exit) == 0;
-            running_session = new Session;
+            auto* session = new Session;
+            if (std::exchange(has_had_session, true)) {
+                session->model_.expect_foreign_objects();
+            } else {
+                pthread_atfork(nullptr, nullptr, [] { running_session = nullptr; });
+                std::atexit(note_exit);
+            }
+            running_session = session;
         }
     }
     return *running_session;

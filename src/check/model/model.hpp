@@ -81,6 +81,11 @@ public:
     /// After something that the model cannot follow: assumes whatever leads to no finding.
     void lose_track();
 
+    /// The program may have objects that it did not get through the model: from an extension function, or from
+    /// before a fork.
+    void expect_foreign_objects() { expects_foreign_objects_ = true; }
+    bool expects_foreign_objects() const { return expects_foreign_objects_; }
+
 private:
     std::vector<std::shared_ptr<Object>> collect(const std::shared_ptr<Object>& object);
     void bury(const std::shared_ptr<Object>& object);
@@ -100,6 +105,7 @@ private:
     std::set<std::string> texts_;
     std::uint64_t allocated_bytes_ = 0;
     std::uint64_t commands_ = 0;
+    bool expects_foreign_objects_ = false;
 };
 
 /// The bytes that an object holds of its own.

@@ -18,7 +18,7 @@ std::string_view Object::noun() const {
         }
         return memory.parent ? "sub-buffer" : "buffer";
     }
-    constexpr std::array nouns{"sub-device", "context", "command queue", "",     "SVM allocation",
+    constexpr std::array nouns{"sub-device", "context", "queue", "",     "SVM allocation",
                                "sampler",    "program", "kernel",        "event"};
     return nouns.at(static_cast<std::size_t>(kind));
 }

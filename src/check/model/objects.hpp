@@ -41,7 +41,7 @@ struct Context;
 struct Object {
     virtual ~Object() = default;
 
-    /// "buffer", "image", "command queue" ...
+    /// "buffer", "image", "queue" ...
     std::string_view noun() const;
 
     /// Whether the program may use the handle: it holds a reference, or an object that depends on this.

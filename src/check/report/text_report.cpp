@@ -53,12 +53,14 @@ std::string format_other_site(const Site& site) {
     if (frames.empty()) {
         return labelled(site.role, site.note);
     }
-    const bool is_in_kernel = frames.front().module.empty() && frames.front().function.empty();
-    return labelled(
-        site.role,
-        fmt::format("{}{}at {}{}", site.note, site.note.empty() ? "" : " ",
-                    place_and_function(frames.front()),
-                    is_in_kernel && !frames.front().text.empty() ? " |   " + frames.front().text : ""));
+    const Frame& first = frames.front();
+    std::string text = fmt::format("{}{}at {}", site.note, site.note.empty() ? "" : " ", place_and_function(first));
+    if (frames.size() > 1) {
+        text += ", from " + place_of(frames[1]);
+    } else if (first.module.empty() && first.function.empty() && !first.text.empty()) { // in a kernel
+        text += " |   " + first.text;
+    }
+    return labelled(site.role, text);
 }
 
 std::string format_finding(const Finding& finding) {

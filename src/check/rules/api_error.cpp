@@ -32,7 +32,30 @@ Verdict mixed_contexts(const Call& call) {
     return std::nullopt;
 }
 
-Verdict find_violation(const Call& call) {
+/// Drivers crash on many handles that are not theirs.
+Verdict bad_handle(const Call& call, const Model& model) {
+    const auto arguments = call.arguments();
+    std::size_t listed = 0;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const ParameterShape& shape = call.signature().parameters[index];
+        if (shape.kind == ObjectKind::device || arguments[index] == 0) {
+            continue;
+        }
+        listed += shape.form == Form::handle_list ? arguments[index - 1] : 0;
+        const bool is_single = shape.form == Form::handle;
+        if (is_single ? !call.objects[index] : listed > call.listed_objects.size()) {
+            return Violation{fmt::format("{}{} is not a live object of its type", is_single ? "" : "an entry of ", shape.name),
+                             "check that the variable is set, and that the call that should have set it succeeded",
+                             !model.expects_foreign_objects()};
+        }
+    }
+    return std::nullopt;
+}
+
+Verdict find_violation(const Call& call, const Model& model) {
+    if (Verdict verdict = bad_handle(call, model)) {
+        return verdict;
+    }
     if (Verdict verdict = mixed_contexts(call)) {
         return verdict;
     }
@@ -41,28 +64,19 @@ Verdict find_violation(const Call& call) {
                                      ? call.command->kind == Command::Kind::launch
                                      : subject != nullptr && (subject->kind == ObjectKind::kernel ||
                                                               subject->kind == ObjectKind::program);
-    return is_about_kernel ? kernel_violation(call) : memory_violation(call);
+    return is_about_kernel ? kernel_violation(call, model) : memory_violation(call);
 }
 
-/// For a call that failed: a handle that is missing, or a list that does not match its length.
+/// For a call that failed: an argument that is missing, or a list that does not match its length.
 Verdict missing_argument(const Call& call) {
     const auto arguments = call.arguments();
     const auto& shapes = call.signature().parameters;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const ParameterShape& shape = shapes[index];
-        const bool is_handle = shape.form == Form::handle;
-        const bool is_object = is_handle && shape.kind != ObjectKind::device;
-        if (arguments[index] == 0 && (is_object || (is_handle && call.status() == CL_INVALID_DEVICE))) {
-            return Violation{fmt::format("{} is NULL", shape.name),
-                             "check the status of the call that should have returned it"};
-        }
-        if (arguments[index] == 0 &&
-            (shape.name == "ptr" || shape.name == "global_work_size" || shape.name == "pattern")) {
+        const bool is_needed = shape.form == Form::handle ? call.status() == CL_INVALID_DEVICE
+                                                          : shape.name == "ptr" || shape.name == "global_work_size" || shape.name == "pattern";
+        if (is_needed && arguments[index] == 0) {
             return Violation{fmt::format("{} is NULL", shape.name)};
-        }
-        if (is_object && !call.objects[index]) {
-            return Violation{fmt::format("{} is not a handle that a call has returned", shape.name),
-                             "check that it is initialized, and that its creation succeeded"};
         }
         if (shape.form == Form::handle_list && (arguments[index] == 0) != (arguments[index - 1] == 0)) {
             return Violation{fmt::format("{} is {}, and {} is {}NULL", shapes[index - 1].name,
@@ -132,7 +146,10 @@ public:
 
     /// Reports before the call, which the driver may not survive.
     cl_int screen(Call& call) override {
-        if (const Verdict verdict = find_violation(call); verdict && verdict->is_certain) {
+        if (const cl_int refusal = screen_null_handles(call); refusal != CL_SUCCESS) {
+            return refusal;
+        }
+        if (const Verdict verdict = find_violation(call, model_); verdict && verdict->is_certain) {
             model_.reporter().report(key_of(call, *verdict),
                                      [&] { return describe(call, "is not allowed", *verdict); });
         }
@@ -140,7 +157,7 @@ public:
     }
 
     void failed(const Call& call) override {
-        const Verdict verdict = find_violation(call);
+        const Verdict verdict = find_violation(call, model_);
         const std::string outcome = call.api() == Api::clSVMAlloc
                                         ? "returned NULL"
                                         : "failed with " + base::describe_status(call.status());
@@ -154,6 +171,22 @@ public:
     }
 
 private:
+    /// Fails the call as the specification says. Some drivers crash instead.
+    cl_int screen_null_handles(const Call& call) {
+        for (std::size_t index = 0; index < call.arguments().size(); ++index) {
+            const ParameterShape& shape = call.signature().parameters[index];
+            if (call.arguments()[index] == 0 && shape.form == Form::handle && shape.kind != ObjectKind::device) {
+                const cl_int status = invalid_status_of(shape.kind);
+                const Violation violation{fmt::format("{} is NULL", shape.name), "check the status of the call that should have returned it"};
+                model_.reporter().report(key_of(call, violation), [&] {
+                    return describe(call, "failed with " + base::describe_status(status), violation);
+                });
+                return status;
+            }
+        }
+        return CL_SUCCESS;
+    }
+
     static std::string kernel_of(const Call& call) {
         const auto kernel = call.object<Kernel>("kernel");
         const auto* name = call.get<const char*>("kernel_name");

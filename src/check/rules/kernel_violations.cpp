@@ -33,7 +33,11 @@ Verdict creation_violation(const Call& call) {
                      program.get()};
 }
 
-Verdict pointer_argument_violation(const Call& call, const Parameter& parameter) {
+bool is_null_handle(const char* bytes) {
+    return std::all_of(bytes, bytes + sizeof(cl_mem), [](char byte) { return byte == 0; });
+}
+
+Verdict pointer_argument_violation(const Call& call, const Parameter& parameter, const Model& model) {
     const auto size = call.get<std::size_t>("arg_size");
     const bool has_value = call.get<void*>("arg_value") != nullptr;
     if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
@@ -45,9 +49,9 @@ Verdict pointer_argument_violation(const Call& call, const Parameter& parameter)
     } else if (size != sizeof(cl_mem) && has_value) {
         return Violation{fmt::format("takes a memory object, and arg_size is {}", size),
                          "pass sizeof(cl_mem) and the address of the cl_mem, not the size of the data"};
-    } else if (has_value && !call.object("arg_value")) {
+    } else if (has_value && !call.object("arg_value") && !is_null_handle(call.get<const char*>("arg_value"))) {
         return Violation{"takes a memory object, and arg_value does not point to one",
-                         "pass the address of the cl_mem", false};
+                         "pass the address of the cl_mem", !model.expects_foreign_objects() && parameter.type.ends_with('*')};
     }
     return std::nullopt;
 }
@@ -69,7 +73,7 @@ Verdict value_argument_violation(const Call& call, const Parameter& parameter) {
     return std::nullopt;
 }
 
-Verdict argument_violation(const Call& call) {
+Verdict argument_violation(const Call& call, const Model& model) {
     const auto* kernel = static_cast<const Kernel*>(call.objects[0].get());
     const auto index = call.get<cl_uint>("arg_index");
     if (kernel == nullptr) {
@@ -86,7 +90,7 @@ Verdict argument_violation(const Call& call) {
     }
     Verdict verdict = parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE
                           ? value_argument_violation(call, parameter)
-                          : pointer_argument_violation(call, parameter);
+                          : pointer_argument_violation(call, parameter, model);
     if (verdict) {
         verdict->cause = fmt::format("{} of kernel '{}' {}", kernel->describe_parameter(index), kernel->name,
                                      verdict->cause);
@@ -188,14 +192,14 @@ Verdict launch_violation(const Launch& launch, const Queue& queue) {
 
 } // namespace
 
-Verdict kernel_violation(const Call& call) {
+Verdict kernel_violation(const Call& call, const Model& model) {
     switch (call.api()) {
     case Api::clCreateKernel:
     case Api::clCreateKernelsInProgram:
         return creation_violation(call);
     case Api::clSetKernelArg:
     case Api::clSetKernelArgSVMPointer:
-        return argument_violation(call);
+        return argument_violation(call, model);
     case Api::clEnqueueNDRangeKernel:
         if (const auto dimensions = call.get<cl_uint>("work_dim"); dimensions < 1 || dimensions > 3) {
             return Violation{fmt::format("work_dim is {}", dimensions),

@@ -20,6 +20,13 @@ void add_rules(Model& model) {
     }
 }
 
+cl_int invalid_status_of(ObjectKind kind) {
+    constexpr std::array statuses{CL_INVALID_DEVICE,     CL_INVALID_CONTEXT, CL_INVALID_COMMAND_QUEUE,
+                                  CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE,   CL_INVALID_SAMPLER,
+                                  CL_INVALID_PROGRAM,    CL_INVALID_KERNEL,  CL_INVALID_EVENT};
+    return statuses.at(static_cast<std::size_t>(kind));
+}
+
 Site creation_site(const Object& object) {
     std::string note = "created";
     if (object.kind == ObjectKind::memory || object.kind == ObjectKind::svm) {

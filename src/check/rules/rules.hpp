@@ -18,6 +18,9 @@ std::unique_ptr<Rule> make_transfer_race_rule(Model& model);
 std::unique_ptr<Rule> make_uninitialized_read_rule(Model& model);
 std::unique_ptr<Rule> make_use_after_release_rule(Model& model);
 
+/// The status for a bad handle of this kind.
+cl_int invalid_status_of(ObjectKind kind);
+
 /// "buffer   4,000 bytes, created at ...".
 Site creation_site(const Object& object);
 

@@ -5,13 +5,6 @@
 namespace cleat::check {
 namespace {
 
-cl_int invalid_status_of(ObjectKind kind) {
-    constexpr std::array statuses{CL_INVALID_DEVICE,     CL_INVALID_CONTEXT, CL_INVALID_COMMAND_QUEUE,
-                                  CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE,   CL_INVALID_SAMPLER,
-                                  CL_INVALID_PROGRAM,    CL_INVALID_KERNEL,  CL_INVALID_EVENT};
-    return statuses.at(static_cast<std::size_t>(kind));
-}
-
 std::string with_article(const Object& object) {
     const bool needs_an = std::string_view{"eiS"}.find(object.noun()[0]) != std::string_view::npos;
     return fmt::format("{} {}", needs_an ? "an" : "a", object.noun());

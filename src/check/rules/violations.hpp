@@ -1,7 +1,7 @@
 // What the specification forbids, worked out from a call's arguments.
 #pragma once
 
-#include "check/model/call.hpp"
+#include "check/model/model.hpp"
 
 namespace cleat::check {
 
@@ -20,6 +20,6 @@ using Verdict = std::optional<Violation>;
 Verdict memory_violation(const Call& call);
 
 /// Of the creation of kernels, their arguments and their launches.
-Verdict kernel_violation(const Call& call);
+Verdict kernel_violation(const Call& call, const Model& model);
 
 } // namespace cleat::check

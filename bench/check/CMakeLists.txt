@@ -1,0 +1,1 @@
+cleat_benchmark(check_loops SOURCES loops.cpp USES OpenCL::OpenCL)

@@ -1,0 +1,118 @@
+#!/usr/bin/env python3
+"""Runs programs from Debian natively and under `cleat check`, and compares their results.
+
+It is not part of CI: a first run builds kernels for many minutes. It needs these packages:
+    clinfo clpeak clblast-tests python3-pyopencl libboost-dev ffmpeg darktable
+It exits with 0 if every result is the same and every program called OpenCL. Findings are for reading.
+"""
+import argparse
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PICTURE = ["-f", "lavfi", "-i", "testsrc2=size=160x120:rate=3:duration=1"]
+FFMPEG = ["ffmpeg", "-nostdin", "-v", "error"]
+CLBLAST_ROUTINES = ["xaxpy", "xdot", "xnrm2", "xamax", "xgemv", "xger", "xsymv", "xgemm", "xsyrk", "xsymm"]
+FFMPEG_FILTERS = {
+    "avgblur": "avgblur_opencl=3", "unsharp": "unsharp_opencl", "sobel": "sobel_opencl",
+    "erosion": "erosion_opencl", "transpose": "transpose_opencl=dir=1", "nlmeans": "nlmeans_opencl=p=3:r=3"}
+
+
+@dataclass
+class Program:
+    command: list
+    prepare: list = field(default_factory=list)  # a command to run once before
+    varies: str = "$^"  # matches what differs from run to run in its output
+    result_file: str = None  # holds the result, in place of the output
+
+
+def ffmpeg(opencl_filter):
+    return Program([*FFMPEG, "-init_hw_device", "opencl=cl:0.0", "-filter_hw_device", "cl", *PICTURE,
+                    "-vf", f"format=yuv420p,hwupload,{opencl_filter},hwdownload,format=yuv420p",
+                    "-f", "framemd5", "-"])
+
+
+def darktable():
+    settings = ["opencl=TRUE", "opencl_use_cpu_devices=TRUE", "opencl_scheduling_profile=very fast GPU",
+                "write_sidecar_files=never", "opencl_disable_drivers_blacklist=TRUE"]
+    return Program(["darktable-cli", "in.png", "out.pfm", "--width", "100", "--hq", "true", "--core",
+                    "--configdir", "config", "--cachedir", "cache",
+                    *(word for setting in settings for word in ("--conf", setting))],
+                   prepare=[*FFMPEG, "-y", *PICTURE, "-frames:v", "1", "in.png"], result_file="out.pfm")
+
+
+PROGRAMS = {
+    "clinfo": Program(["clinfo"], varies=r"(Global memory size|Max memory allocation|Max clock).*"),
+    "clpeak": Program(["clpeak", "--kernel-latency", "--compute-sp"], varies=r"[\d.]+"),
+    **{f"clblast-{name}": Program([f"clblast_test_{name}", "-q"]) for name in CLBLAST_ROUTINES},
+    "pyopencl": Program(["/usr/bin/python3", HERE / "pyopencl_algorithms.py"]),
+    "boost-compute": Program(["./boost_algorithms"], prepare=[
+        "g++", "-g", HERE / "boost_algorithms.cpp", "-o", "boost_algorithms", "-lOpenCL"]),
+    **{f"ffmpeg-{name}": ffmpeg(opencl_filter) for name, opencl_filter in FFMPEG_FILTERS.items()},
+    "darktable": darktable(),
+}
+
+
+def run(program, folder, prefix=()):
+    """The program's result as a digest, its exit status, its messages and the seconds that it took."""
+    started = time.monotonic()
+    done = subprocess.run([*prefix, *program.command], cwd=folder, capture_output=True,
+                          env={"PYOPENCL_CTX": "0", **os.environ})
+    seconds = time.monotonic() - started
+    result = re.sub(program.varies.encode(), b"", done.stdout)
+    if program.result_file:
+        path = folder / program.result_file
+        result = path.read_bytes() if path.exists() else os.urandom(8)
+        path.unlink(missing_ok=True)
+    return hashlib.sha256(result).digest(), done.returncode, done.stderr.decode(errors="replace"), seconds
+
+
+def compare(name, options, out):
+    """Prints a line about one program, and returns whether it passed, and its report."""
+    program, folder = PROGRAMS[name], out / name
+    folder.mkdir(parents=True, exist_ok=True)
+    if program.prepare:
+        subprocess.run(program.prepare, cwd=folder, check=True)
+    native, native_status, _, native_seconds = run(program, folder)
+    chosen = ["--checks", options.checks] if options.checks else []
+    checked, _, messages, seconds = run(
+        program, folder, [options.cleat.resolve(), "check", *chosen, "--report", "report.json", "--"])
+    (folder / "report.txt").write_text(messages)
+    report = json.loads((folder / "report.json").read_text())
+
+    same = checked == native and report["program_status"] == native_status
+    found = sorted({f"{finding['severity']}[{finding['rule']}]" for finding in report["findings"]})
+    print(f"{name:<17} {'same' if same else 'DIFFERENT'}, status {native_status}, {native_seconds:.1f} s and "
+          f"{seconds:.1f} s, {report['calls']} calls, {len(report['kernels'])} kernels "
+          f"({len(report['unchecked'])} unchecked) {' '.join(found)}", flush=True)
+    return same and report["calls"] > 0, report
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="how names start: " + " ".join(PROGRAMS))
+    parser.add_argument("--cleat", type=Path, default=HERE.parents[1] / "build" / "bin" / "cleat")
+    parser.add_argument("--checks", help="as for cleat check")
+    parser.add_argument("--out", type=Path, help="the folder for the reports; a new one by default")
+    options = parser.parse_args()
+    for start in options.names:
+        if not any(name.startswith(start) for name in PROGRAMS):
+            parser.error(f"no program's name starts with '{start}'")
+    out = options.out or Path(tempfile.mkdtemp(prefix="cleat-real-programs-"))
+    names = [name for name in PROGRAMS if name.startswith(tuple(options.names) or "")]
+    passed, reports = zip(*(compare(name, options, out) for name in names))
+    kernels, unchecked = (sum(len(report[key]) for report in reports) for key in ("kernels", "unchecked"))
+    print(f"{sum(passed)} of {len(names)} the same; {kernels} kernels, {unchecked} unchecked; reports: {out}")
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
