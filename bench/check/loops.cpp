@@ -62,7 +62,8 @@ public:
                 require(clReleaseEvent(event));
             }
             if (allocates) {
-                require(clEnqueueReadBuffer(queue_, buffer, CL_TRUE, 0, sizeof values_, values_.data(), 0, nullptr, nullptr));
+                require(clEnqueueReadBuffer(queue_, buffer, CL_TRUE, 0, sizeof values_, values_.data(), 0,
+                                            nullptr, nullptr));
                 require(clReleaseMemObject(buffer));
             }
             if (waits || turn % 1000 == 0 || turn == turns) {
@@ -72,7 +73,9 @@ public:
     }
 
 private:
-    cl_mem new_buffer() { return clCreateBuffer(context_, CL_MEM_COPY_HOST_PTR, sizeof values_, values_.data(), nullptr); }
+    cl_mem new_buffer() {
+        return clCreateBuffer(context_, CL_MEM_COPY_HOST_PTR, sizeof values_, values_.data(), nullptr);
+    }
 
     void launch(cl_mem buffer, cl_event* event) {
         const cl_int by = 1;

@@ -34,5 +34,6 @@ int main() {
     std::partial_sum(numbers.begin(), numbers.end(), expected_sums.begin());
     std::sort(numbers.begin(), numbers.end());
     std::cout << total << '\n';
-    return total == expected_sums.back() && download(sums) == expected_sums && download(input) == numbers ? 0 : 1;
+    return total == expected_sums.back() && download(sums) == expected_sums && download(input) == numbers ? 0
+                                                                                                          : 1;
 }

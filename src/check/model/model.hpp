@@ -81,8 +81,8 @@ public:
     /// After something that the model cannot follow: assumes whatever leads to no finding.
     void lose_track();
 
-    /// The program may have objects that it did not get through the model: from an extension function, or from
-    /// before a fork.
+    /// The program may have objects that it did not get through the model: from an extension function, or
+    /// from before a fork.
     void expect_foreign_objects() { expects_foreign_objects_ = true; }
     bool expects_foreign_objects() const { return expects_foreign_objects_; }
 

@@ -18,8 +18,8 @@ std::string_view Object::noun() const {
         }
         return memory.parent ? "sub-buffer" : "buffer";
     }
-    constexpr std::array nouns{"sub-device", "context", "queue", "",     "SVM allocation",
-                               "sampler",    "program", "kernel",        "event"};
+    constexpr std::array nouns{"sub-device", "context", "queue",  "",     "SVM allocation",
+                               "sampler",    "program", "kernel", "event"};
     return nouns.at(static_cast<std::size_t>(kind));
 }
 

@@ -54,7 +54,8 @@ std::string format_other_site(const Site& site) {
         return labelled(site.role, site.note);
     }
     const Frame& first = frames.front();
-    std::string text = fmt::format("{}{}at {}", site.note, site.note.empty() ? "" : " ", place_and_function(first));
+    std::string text =
+        fmt::format("{}{}at {}", site.note, site.note.empty() ? "" : " ", place_and_function(first));
     if (frames.size() > 1) {
         text += ", from " + place_of(frames[1]);
     } else if (first.module.empty() && first.function.empty() && !first.text.empty()) { // in a kernel

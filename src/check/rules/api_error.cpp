@@ -44,9 +44,11 @@ Verdict bad_handle(const Call& call, const Model& model) {
         listed += shape.form == Form::handle_list ? arguments[index - 1] : 0;
         const bool is_single = shape.form == Form::handle;
         if (is_single ? !call.objects[index] : listed > call.listed_objects.size()) {
-            return Violation{fmt::format("{}{} is not a live object of its type", is_single ? "" : "an entry of ", shape.name),
-                             "check that the variable is set, and that the call that should have set it succeeded",
-                             !model.expects_foreign_objects()};
+            return Violation{
+                fmt::format("{}{} is not a live object of its type", is_single ? "" : "an entry of ",
+                            shape.name),
+                "check that the variable is set, and that the call that should have set it succeeded",
+                !model.expects_foreign_objects()};
         }
     }
     return std::nullopt;
@@ -73,8 +75,10 @@ Verdict missing_argument(const Call& call) {
     const auto& shapes = call.signature().parameters;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const ParameterShape& shape = shapes[index];
-        const bool is_needed = shape.form == Form::handle ? call.status() == CL_INVALID_DEVICE
-                                                          : shape.name == "ptr" || shape.name == "global_work_size" || shape.name == "pattern";
+        const bool is_needed =
+            shape.form == Form::handle
+                ? call.status() == CL_INVALID_DEVICE
+                : shape.name == "ptr" || shape.name == "global_work_size" || shape.name == "pattern";
         if (is_needed && arguments[index] == 0) {
             return Violation{fmt::format("{} is NULL", shape.name)};
         }
@@ -175,9 +179,11 @@ private:
     cl_int screen_null_handles(const Call& call) {
         for (std::size_t index = 0; index < call.arguments().size(); ++index) {
             const ParameterShape& shape = call.signature().parameters[index];
-            if (call.arguments()[index] == 0 && shape.form == Form::handle && shape.kind != ObjectKind::device) {
+            if (call.arguments()[index] == 0 && shape.form == Form::handle &&
+                shape.kind != ObjectKind::device) {
                 const cl_int status = invalid_status_of(shape.kind);
-                const Violation violation{fmt::format("{} is NULL", shape.name), "check the status of the call that should have returned it"};
+                const Violation violation{fmt::format("{} is NULL", shape.name),
+                                          "check the status of the call that should have returned it"};
                 model_.reporter().report(key_of(call, violation), [&] {
                     return describe(call, "failed with " + base::describe_status(status), violation);
                 });

@@ -49,9 +49,11 @@ Verdict pointer_argument_violation(const Call& call, const Parameter& parameter,
     } else if (size != sizeof(cl_mem) && has_value) {
         return Violation{fmt::format("takes a memory object, and arg_size is {}", size),
                          "pass sizeof(cl_mem) and the address of the cl_mem, not the size of the data"};
-    } else if (has_value && !call.object("arg_value") && !is_null_handle(call.get<const char*>("arg_value"))) {
+    } else if (has_value && !call.object("arg_value") &&
+               !is_null_handle(call.get<const char*>("arg_value"))) {
         return Violation{"takes a memory object, and arg_value does not point to one",
-                         "pass the address of the cl_mem", !model.expects_foreign_objects() && parameter.type.ends_with('*')};
+                         "pass the address of the cl_mem",
+                         !model.expects_foreign_objects() && parameter.type.ends_with('*')};
     }
     return std::nullopt;
 }

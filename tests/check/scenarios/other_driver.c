@@ -1,0 +1,35 @@
+// These run on programs/lenient_gpu.c.
+#include "scenario.h"
+
+SCENARIO(buffer_over_the_limit_is_let_pass) {
+    cl_ulong limit = 0;
+    OK(clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit, NULL));
+    // error[api-error]: clCreateBuffer is not allowed: 4,097 bytes are asked for
+    REQUIRE(own(clCreateBuffer(context, 0, limit + faulty, NULL, NULL)) != NULL);
+}
+
+SCENARIO(launch_near_the_watchdog) {
+    cl_kernel kernel = new_kernel("count", filled_buffer());
+    const size_t milliseconds = faulty ? 1792 : 1024;
+    // warning[long-kernel]: kernel 'count' ran for 1.8 s
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &milliseconds, &all, NO_EVENTS));
+}
+
+SCENARIO(buffer_shared_with_opengl) {
+    cl_mem buffer = faulty ? empty_buffer() : own(clCreateFromGLBuffer(context, 0, 1, NULL));
+    // warning[uninitialized-read]: reads back 1,024 bytes
+    OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, results, NO_EVENTS));
+}
+
+SCENARIO(extension_writes_and_returns_an_event) {
+    cl_int (*clear)(cl_command_queue, cl_mem, cl_event*) =
+        clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueClearTEST");
+    cl_mem buffer = empty_buffer();
+    for (int turn = 0; turn < 10; ++turn) { // so that it gets the handle of an event that was released
+        cl_event event = NULL;
+        OK(turn % 2 == 0 ? clEnqueueMarker(queue, &event) : clear(queue, buffer, &event));
+        OK(clWaitForEvents(1, &event));
+        OK(clReleaseEvent(event));
+    }
+    OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, results, NO_EVENTS));
+}

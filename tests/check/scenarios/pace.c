@@ -1,0 +1,48 @@
+#include "scenario.h"
+
+SCENARIO(flush_is_no_wait) {
+    cl_mem buffer = empty_buffer();
+    for (int turn = 1; turn <= 11000; ++turn) {
+        // warning[queue-backlog]: more than 10,000 commands
+        OK(clEnqueueFillBuffer(queue, buffer, numbers, 4, 0, 4, NO_EVENTS));
+        if (turn % 1000 == 0) {
+            OK(faulty ? clFlush(queue) : clFinish(queue));
+        }
+    }
+}
+
+SCENARIO(wait_through_another_queue) {
+    cl_mem buffer = empty_buffer();
+    cl_command_queue other = new_queue(0);
+    for (int turn = 1; turn <= 11000; ++turn) {
+        cl_event event = NULL;
+        OK(clEnqueueFillBuffer(queue, buffer, numbers, 4, 0, 4, 0, NULL, &event));
+        if (turn % 1000 == 0) {
+            OK(clFlush(queue));
+            OK(clEnqueueReadBuffer(other, buffer, CL_TRUE, 0, 4, results, 1, &event, NULL));
+        }
+        OK(clReleaseEvent(event));
+    }
+}
+
+SCENARIO(loop_of_tasks) {
+    cl_kernel kernel = new_kernel("count", filled_buffer());
+    for (int turn = 0; turn < (faulty ? 150 : 20); ++turn) {
+        // note[tiny-launch]: kernel 'count' is launched in a loop with a single work-item
+        OK(clEnqueueTask(queue, kernel, NO_EVENTS));
+    }
+}
+
+SCENARIO(one_task_ends_each_step) {
+    cl_kernel kernel = new_kernel("count", filled_buffer());
+    for (int turn = 0; turn < 150; ++turn) {
+        launch(queue, kernel, NULL);
+        OK(clEnqueueTask(queue, kernel, NO_EVENTS));
+    }
+}
+
+SCENARIO(groups_of_one) {
+    const size_t local = faulty ? 1 : COUNT;
+    // note[tiny-launch]: kernel 'count' runs in work-groups of one work-item
+    OK(clEnqueueNDRangeKernel(queue, new_kernel("count", filled_buffer()), 1, NULL, &all, &local, NO_EVENTS));
+}

@@ -1,0 +1,74 @@
+"""Runs each scenario with its fault and without. scenarios/scenario.h describes their form."""
+import re
+from dataclasses import dataclass
+
+import pytest
+from checking import HERE, check, compile_program, compile_scenarios
+
+
+@dataclass
+class Expectation:
+    severity: str
+    rule: str
+    text: str
+    lines: range
+
+
+def scenarios_in(path):
+    """A comment belongs to the scenario that it is in or, in a helper function, to the next one."""
+    expected, lines, name = [], path.read_text().splitlines(), None
+    for number, line in enumerate(lines, 1):
+        if start := re.match(r"SCENARIO\((\w+)\)", line):
+            name = start[1]
+        elif mark := re.match(r"\s*// (error|warning|note)\[([a-z-]+)\]: (.*)", line):
+            first = next(n for n in range(number + 1, len(lines)) if not lines[n - 1].strip().startswith("//"))
+            text = " ".join([mark[3], *(more.strip()[3:] for more in lines[number:first - 1])])
+            last = next(n for n in range(first, len(lines)) if lines[n - 1].endswith((";", "{")))
+            expected.append(Expectation(mark[1], mark[2], text, range(first, last + 1)))
+        elif line == "}" and name:
+            yield pytest.param(path.name, name, expected, id=name)
+            expected, name = [], None
+
+
+SCENARIOS = [scenario for path in sorted((HERE / "scenarios").glob("*.c")) for scenario in scenarios_in(path)]
+FAULTY = [scenario for scenario in SCENARIOS if scenario.values[2]]
+
+
+@pytest.fixture(scope="module")
+def program_for(tmp_path_factory):
+    usual, lenient = tmp_path_factory.mktemp("usual"), tmp_path_factory.mktemp("lenient")
+    loader = compile_program(lenient / "libgpu.so", HERE / "programs" / "lenient_gpu.c", "-shared", "-fPIC",
+                             "-Wl,--no-as-needed")
+    programs = compile_scenarios(usual), compile_scenarios(lenient, loader)
+    return lambda file: programs[file == "other_driver.c"]
+
+
+@pytest.mark.parametrize("file, name, expected", SCENARIOS)
+def test_correct_run_is_silent(program_for, file, name, expected):
+    done = check(program_for(file), name)
+    assert (done.returncode, done.findings) == (0, []), done.stderr
+
+
+@pytest.mark.parametrize("file, name, expected", FAULTY)
+def test_fault_is_named_at_its_line(program_for, file, name, expected):
+    done = check(program_for(file), name, "faulty")
+    assert len(done.findings) == len(expected), done.stderr
+    for finding, wanted in zip(done.findings, expected):
+        site = finding["sites"][0]
+        assert (finding["severity"], finding["rule"]) == (wanted.severity, wanted.rule), done.stderr
+        assert wanted.text in finding["message"]
+        assert site["file"].endswith(file) and site["line"] in wanted.lines, done.stderr
+    assert done.report["program_status"] == 0, done.stderr
+    assert done.returncode == (3 if expected[0].severity == "error" else 0)
+
+
+def test_extension_function_is_listed_as_not_checked(program_for):
+    done = check(program_for("other_driver.c"), "extension_writes_and_returns_an_event")
+    assert done.report["unmodelled_functions"] == ["clEnqueueClearTEST"]
+    assert "not checked: clEnqueueClearTEST" in done.stderr
+
+
+def test_host_rules_are_off_where_they_were_not_asked_for(program_for):
+    done = check(program_for("lifetime.c"), "retain_without_release", "faulty", options=["--checks", "barriers"])
+    assert done.findings == []
+    assert "not checked: host" in done.stderr
