@@ -15,9 +15,9 @@ def compile_program(output, *words, compiler="cc", debug="-g", libraries=("-lOpe
     return output
 
 
-def compile_scenarios(folder, *libraries):
-    sources = sorted((HERE / "scenarios").glob("*.c"))
-    return compile_program(folder / "scenarios", *sources, "-rdynamic", libraries=[*libraries, "-lOpenCL"])
+def compile_scenarios(folder, sources, *words, **keywords):
+    return compile_program(folder / "scenarios", *{*sources, HERE / "scenarios" / "scenario.c"}, "-rdynamic",
+                           *words, **keywords)
 
 
 def check(*command, options=HOST, **keywords):

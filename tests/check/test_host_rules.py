@@ -30,7 +30,8 @@ def scenarios_in(path):
             expected, name = [], None
 
 
-SCENARIOS = [scenario for path in sorted((HERE / "scenarios").glob("*.c")) for scenario in scenarios_in(path)]
+FILES = sorted((HERE / "scenarios").glob("*.c"))
+SCENARIOS = [scenario for path in FILES for scenario in scenarios_in(path)]
 FAULTY = [scenario for scenario in SCENARIOS if scenario.values[2]]
 
 
@@ -39,7 +40,8 @@ def program_for(tmp_path_factory):
     usual, lenient = tmp_path_factory.mktemp("usual"), tmp_path_factory.mktemp("lenient")
     loader = compile_program(lenient / "libgpu.so", HERE / "programs" / "lenient_gpu.c", "-shared", "-fPIC",
                              "-Wl,--no-as-needed")
-    programs = compile_scenarios(usual), compile_scenarios(lenient, loader)
+    programs = (compile_scenarios(usual, FILES),
+                compile_scenarios(lenient, [HERE / "scenarios" / "other_driver.c"], loader))
     return lambda file: programs[file == "other_driver.c"]
 
 

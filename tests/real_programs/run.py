@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,9 +30,10 @@ FFMPEG_FILTERS = {
 @dataclass
 class Program:
     command: list
-    prepare: list = field(default_factory=list)  # a command to run once before
+    prepare: list = field(default_factory=list)  # commands to run once before
     varies: str = "$^"  # matches what differs from run to run in its output
     result_file: str = None  # holds the result, in place of the output
+    binary_cache: str = None  # a folder that would hide the kernels' source from the kernel checks
 
 
 def ffmpeg(opencl_filter):
@@ -41,12 +43,14 @@ def ffmpeg(opencl_filter):
 
 
 def darktable():
-    settings = ["opencl=TRUE", "opencl_use_cpu_devices=TRUE", "opencl_scheduling_profile=very fast GPU",
-                "write_sidecar_files=never", "opencl_disable_drivers_blacklist=TRUE"]
-    return Program(["darktable-cli", "in.png", "out.pfm", "--width", "100", "--hq", "true", "--core",
-                    "--configdir", "config", "--cachedir", "cache",
-                    *(word for setting in settings for word in ("--conf", setting))],
-                   prepare=[*FFMPEG, "-y", *PICTURE, "-frames:v", "1", "in.png"], result_file="out.pfm")
+    """It disables a CPU device in the settings that its first run writes, and caches binaries."""
+    export = ["darktable-cli", "in.png", "out.pfm", "--core", "--configdir", "config", "--cachedir", "cache",
+              "--conf", "opencl=TRUE", "--conf", "opencl_scheduling_profile=very fast GPU",
+              "--conf", "opencl_mandatory_timeout=100000"]
+    enable = r"s/^(cldevice_v4_\w+=(\S+ ){7})1 \S+/\10 1.0/"
+    return Program(export, result_file="out.pfm", binary_cache="cache", prepare=[
+        [*FFMPEG, "-y", *PICTURE, "-frames:v", "1", "in.png"], ["rm", "-rf", "config"], export,
+        ["sed", "-i", "-E", enable, "config/darktablerc"], ["rm", "out.pfm"]])
 
 
 PROGRAMS = {
@@ -55,7 +59,7 @@ PROGRAMS = {
     **{f"clblast-{name}": Program([f"clblast_test_{name}", "-q"]) for name in CLBLAST_ROUTINES},
     "pyopencl": Program(["/usr/bin/python3", HERE / "pyopencl_algorithms.py"]),
     "boost-compute": Program(["./boost_algorithms"], prepare=[
-        "g++", "-g", HERE / "boost_algorithms.cpp", "-o", "boost_algorithms", "-lOpenCL"]),
+        ["g++", "-g", HERE / "boost_algorithms.cpp", "-o", "boost_algorithms", "-lOpenCL"]]),
     **{f"ffmpeg-{name}": ffmpeg(opencl_filter) for name, opencl_filter in FFMPEG_FILTERS.items()},
     "darktable": darktable(),
 }
@@ -79,9 +83,11 @@ def compare(name, options, out):
     """Prints a line about one program, and returns whether it passed, and its report."""
     program, folder = PROGRAMS[name], out / name
     folder.mkdir(parents=True, exist_ok=True)
-    if program.prepare:
-        subprocess.run(program.prepare, cwd=folder, check=True)
+    for command in program.prepare:
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     native, native_status, _, native_seconds = run(program, folder)
+    if program.binary_cache and options.checks != "host":
+        shutil.rmtree(folder / program.binary_cache)
     chosen = ["--checks", options.checks] if options.checks else []
     checked, _, messages, seconds = run(
         program, folder, [options.cleat.resolve(), "check", *chosen, "--report", "report.json", "--"])

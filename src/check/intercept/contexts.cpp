@@ -62,6 +62,11 @@ void create_sub_devices(Session& session, Call& call) {
 void create_context(Session& session, Call& call) {
     probe(session, call);
     if (call.status() != CL_SUCCESS) {
+        if (call.result<void*>() != nullptr) { // PoCL returns a dummy, which a program may release or not
+            const auto lock = session.model().lock();
+            session.model().expect_foreign_objects();
+            session.model().lose_track();
+        }
         return;
     }
     const auto context = std::make_shared<Context>();

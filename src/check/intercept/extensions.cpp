@@ -35,7 +35,6 @@ using ExtensionArguments = std::array<Word, 16>;
         arguments);
 
     const auto lock = model.lock();
-    model.expect_foreign_objects();
     if (extension.name.starts_with("clSetKernelArg")) {
         const auto kernel =
             std::static_pointer_cast<Kernel>(model.find(ObjectKind::kernel, from_word<void*>(arguments[0])));
@@ -43,6 +42,7 @@ using ExtensionArguments = std::array<Word, 16>;
             kernel->arguments[index] = {.is_set = true};
         }
     } else if (!extension.name.starts_with("clGet")) {
+        model.expect_foreign_objects();
         model.lose_track();
     }
     return result;

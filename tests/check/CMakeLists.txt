@@ -1,0 +1,9 @@
+cleat_test(check_test SOURCES model_test.cpp timeline_test.cpp USES cleat_check_model cleat_check_report)
+
+cleat_command_tests(
+    test_host_rules.py
+    test_own_programs.py
+    test_processes.py
+    test_reports.py
+    test_trace.py
+)
