@@ -35,6 +35,7 @@ function(cleat_command_tests)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(check)
 add_subdirectory(cli)
 add_subdirectory(core)
 add_subdirectory(doctor)

@@ -9,7 +9,7 @@ build_packages=(
 test_packages=(
     ocl-icd-opencl-dev
     libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
-    python3-numpy python3-pytest
+    python3-numpy python3-pyopencl python3-pytest
 )
 bench_packages=(
     libboost-dev

@@ -31,14 +31,15 @@ public:
     Loops() {
         cl_platform_id platform = nullptr;
         cl_device_id device = nullptr;
-        const char* source = "kernel void step(global int* data, int by) { data[get_global_id(0)] += by; }";
+        const char* source =
+            "kernel void advance(global int* data, int by) { data[get_global_id(0)] += by; }";
         require(clGetPlatformIDs(1, &platform, nullptr));
         require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
         context_ = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
         queue_ = clCreateCommandQueue(context_, device, 0, nullptr);
         cl_program program = clCreateProgramWithSource(context_, 1, &source, nullptr, nullptr);
         require(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
-        kernel_ = clCreateKernel(program, "step", nullptr);
+        kernel_ = clCreateKernel(program, "advance", nullptr);
         require(clReleaseProgram(program));
         data_ = new_buffer();
     }

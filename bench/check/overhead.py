@@ -20,7 +20,8 @@ def main():
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     cleat = options.build / "bin" / "cleat"
-    modes = {"native": [], "check": [cleat, "check", "--checks", "host", "--"], "trace": [cleat, "trace", "--"]}
+    modes = {"native": [], "check": [cleat, "check", "--checks", "host", "--"],
+             "trace": [cleat, "trace", "--"]}
 
     def measure(mode, pattern, turns):
         command = [*modes[mode], options.build / "bench" / "bin" / "check_loops", pattern, str(int(turns))]

@@ -9,8 +9,8 @@ HERE = Path(__file__).resolve().parent
 HOST = ("--checks", "host")
 
 
-def compile_program(output, *words, compiler="cc", debug="-g", libraries=("-lOpenCL",)):
-    done = run(compiler, debug, *words, "-o", output, *libraries)
+def compile_program(output, *words, compiler="cc", libraries=("-lOpenCL",)):
+    done = run(compiler, "-g", *words, "-o", output, *libraries)
     assert done.returncode == 0, done.stderr
     return output
 

@@ -21,14 +21,18 @@ Bytes bytes_in(const Extent& extent) {
     Bytes bytes;
     for (std::uint64_t slice = 0; slice < extent.slices; ++slice) {
         for (std::uint64_t row = 0; row < extent.rows; ++row) {
-            bytes |= bytes_in(Range{0, extent.width}) << (extent.offset + slice * extent.slice_pitch + row * extent.row_pitch);
+            bytes |= bytes_in(Range{0, extent.width})
+                     << (extent.offset + slice * extent.slice_pitch + row * extent.row_pitch);
         }
     }
     return bytes;
 }
 
 Extent random_extent(std::mt19937& random) {
-    Extent extent{.offset = random() % 200, .width = 1 + random() % 12, .rows = 1 + random() % 4, .slices = 1 + random() % 3};
+    Extent extent{.offset = random() % 200,
+                  .width = 1 + random() % 12,
+                  .rows = 1 + random() % 4,
+                  .slices = 1 + random() % 3};
     extent.row_pitch = extent.width + random() % 8;
     extent.slice_pitch = extent.row_pitch * (extent.rows + random() % 2);
     return extent;
@@ -49,7 +53,8 @@ public:
             if (is_listed) {
                 waits.events.push_back(stamps[earlier]);
             }
-            if (is_listed || (queue_of_[earlier] == queue && (!out_of_order || waits.for_all_earlier || is_barrier_[earlier]))) {
+            if (is_listed || (queue_of_[earlier] == queue &&
+                              (!out_of_order || waits.for_all_earlier || is_barrier_[earlier]))) {
                 before |= waits_for[earlier];
             }
         }
@@ -119,15 +124,18 @@ TEST(QueueOrder, AgreesWithTheFullRelation) {
 
 TEST(ParameterUse, IsReadOnlyWhereNothingCanWrite) {
     const auto use = [](const std::string& body, const std::string& before = "") {
-        return use_in_source(before + "\nkernel void k(global float4* a, global float4* b) {" + body + "}", "k", "a");
+        return use_in_source(before + "\nkernel void k(global float4* a, global float4* b) {" + body + "\n}",
+                             "k", "a");
     };
-    for (const char* body : {"b[0] = a[0];", "b[(int)a[1].x] += sqrt(a[2]); // a[0] = 1;", "if (a[0].x == 1) b[0] = 0;"}) {
+    for (const char* body :
+         {"b[0] = a[0];", "b[(int)a[1].x] += sqrt(a[2]); // a[0] = 1;", "if (a[0].x == 1) b[0] = 0;"}) {
         EXPECT_EQ(use(body), Use::reads) << body;
     }
     for (const char* body : {"a[0] = b[0];", "a[b[0].x].y *= 2;", "(a[0])++;", "--a[0];", "a[0] >>= 1;"}) {
         EXPECT_EQ(use(body), Use::writes) << body;
     }
-    for (const char* body : {"*a = 0;", "helper(a);", "fract(b[0], &a[0]);", "\n#if X\na[0] = 0;\n#endif\n"}) {
+    for (const char* body :
+         {"*a = 0;", "helper(a);", "fract(b[0], &a[0]);", "\n#if X\na[0] = 0;\n#endif\n"}) {
         EXPECT_EQ(use(body), Use::may_write) << body;
     }
     EXPECT_EQ(use("CLEAR(a[0]);", "#define CLEAR(x) x = 0"), Use::may_write);

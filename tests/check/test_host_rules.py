@@ -21,7 +21,7 @@ def scenarios_in(path):
         if start := re.match(r"SCENARIO\((\w+)\)", line):
             name = start[1]
         elif mark := re.match(r"\s*// (error|warning|note)\[([a-z-]+)\]: (.*)", line):
-            first = next(n for n in range(number + 1, len(lines)) if not lines[n - 1].strip().startswith("//"))
+            first = next(n for n in range(number + 1, len(lines)) if not re.match(" *//", lines[n - 1]))
             text = " ".join([mark[3], *(more.strip()[3:] for more in lines[number:first - 1])])
             last = next(n for n in range(first, len(lines)) if lines[n - 1].endswith((";", "{")))
             expected.append(Expectation(mark[1], mark[2], text, range(first, last + 1)))
@@ -71,6 +71,7 @@ def test_extension_function_is_listed_as_not_checked(program_for):
 
 
 def test_host_rules_are_off_where_they_were_not_asked_for(program_for):
-    done = check(program_for("lifetime.c"), "retain_without_release", "faulty", options=["--checks", "barriers"])
+    options = ["--checks", "barriers"]
+    done = check(program_for("lifetime.c"), "retain_without_release", "faulty", options=options)
     assert done.findings == []
     assert "not checked: host" in done.stderr

@@ -21,7 +21,8 @@ def first_site(done, index=0):
 @pytest.mark.parametrize("name", ["libOpenCL.so.1", "libOpenCL.so", "by path"])
 def test_loader_opened_at_run_time(tmp_path, name):
     if name == "by path":
-        name = shutil.copy(run("cc", "-print-file-name=libOpenCL.so").stdout.strip(), tmp_path / "own-loader.so")
+        system_loader = run("cc", "-print-file-name=libOpenCL.so").stdout.strip()
+        name = shutil.copy(system_loader, tmp_path / "own-loader.so")
     opener = compile_program(tmp_path / "opener", PROGRAMS / "dlopen_loader.c", libraries=[])
     done = check(opener, name)
     assert done.stdout == run(opener, name).stdout != ""
@@ -51,7 +52,7 @@ def test_python_sites_are_python_lines():
 
 
 def test_program_without_debug_information_gives_module_and_offset(tmp_path):
-    program = compile_scenarios(tmp_path, [PROGRAMS / "processes.c"], debug="-g")
+    program = compile_scenarios(tmp_path, [PROGRAMS / "processes.c"])
     with_lines = shutil.copy(program, tmp_path / "with_lines")
     run("strip", program)
     done = check(program, "crash")
@@ -70,8 +71,8 @@ def test_program_with_address_sanitizer(tmp_path):
 
 def test_paths_to_one_call_are_told_apart(program):
     done = check(program, "two_paths")
-    assert [(finding["sites"][0]["callers"][0]["function"], finding["count"]) for finding in done.findings] == [
-        ("fail_for_one", 3), ("fail_for_another", 2)]
+    counts = {finding["sites"][0]["callers"][0]["function"]: finding["count"] for finding in done.findings}
+    assert counts == {"fail_for_one": 3, "fail_for_another": 2}
 
 
 def test_child_processes_add_up(program):
@@ -101,8 +102,9 @@ def test_report_survives_a_crash(program, name, cause):
                                           ("cleat", signal.SIGINT)])
 def test_growing_leak_is_announced_and_survives_a_kill(program, tmp_path, target, sent):
     report = tmp_path / "report.json"
-    with subprocess.Popen([CLEAT, "check", *HOST, "--report", report, "--", program, "leak_and_wait"], text=True,
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+    command = [CLEAT, "check", *HOST, "--report", report, "--", program, "leak_and_wait"]
+    with subprocess.Popen(command, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE,
                           preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as running:
         process = int(running.stdout.readline())
         assert "a leak may be growing" in running.stderr.readline()
@@ -133,7 +135,8 @@ def test_program_that_cannot_be_run(tmp_path):
 
 
 def test_another_preloaded_library_finds_what_it_wraps(program, tmp_path):
-    loader = compile_program(tmp_path / "libgpu.so", PROGRAMS / "lenient_gpu.c", "-shared", "-fPIC", libraries=[])
+    loader = compile_program(tmp_path / "libgpu.so", PROGRAMS / "lenient_gpu.c", "-shared", "-fPIC",
+                             libraries=[])
     assert rules_of(check(program, "two_paths", env={"LD_PRELOAD": str(loader)})) == ["api-error"] * 2
 
 

@@ -5,8 +5,15 @@
 namespace cleat::check {
 namespace {
 
-Timeline::Span span_at(const char* name, std::int64_t start_ms, std::int64_t end_ms, std::uint64_t bytes = 0) {
-    return {1, {.name = name, .device = "gpu", .is_kernel = bytes == 0, .bytes = bytes, .start = start_ms * 1'000'000, .end = end_ms * 1'000'000}};
+Timeline::Span span_at(const char* name, std::int64_t start_ms, std::int64_t end_ms,
+                       std::uint64_t bytes = 0) {
+    return {1,
+            {.name = name,
+             .device = "gpu",
+             .is_kernel = bytes == 0,
+             .bytes = bytes,
+             .start = start_ms * 1'000'000,
+             .end = end_ms * 1'000'000}};
 }
 
 Timeline overlapping_work() {
@@ -18,7 +25,8 @@ Timeline overlapping_work() {
 
 TEST(Timeline, CountsOverlappingTimeOnce) {
     const std::string summary = format_summary(overlapping_work());
-    EXPECT_THAT(summary, testing::HasSubstr("100.00 ms from the first command to the last: busy 70.0%, idle 30.0%"));
+    EXPECT_THAT(summary,
+                testing::HasSubstr("100.00 ms from the first command to the last: busy 70.0%, idle 30.0%"));
     EXPECT_THAT(summary, testing::HasSubstr("kernels 40.00 ms, transfers 40.00 ms, overlap 10.00 ms (25.0%"));
     EXPECT_THAT(summary, testing::ContainsRegex("kernel blur +2 +50.00 ms +55.6% +25.00 ms +40.00 ms\n"));
     EXPECT_THAT(summary, testing::ContainsRegex("WriteBuffer .* 5.00 GB/s"));

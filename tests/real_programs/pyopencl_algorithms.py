@@ -10,7 +10,8 @@ queue = pyopencl.CommandQueue(context)
 numbers = numpy.random.default_rng(1).integers(0, 1000, 20_000, dtype=numpy.int32)
 
 total = pyopencl.array.sum(pyopencl.array.to_device(queue, numbers)).get()
-scanned = InclusiveScanKernel(context, numpy.int32, "a+b", "0")(pyopencl.array.to_device(queue, numbers)).get()
+scan = InclusiveScanKernel(context, numpy.int32, "a+b", "0")
+scanned = scan(pyopencl.array.to_device(queue, numbers)).get()
 sort = RadixSort(context, "int *keys", key_expr="keys[i]", sort_arg_names=["keys"])
 (ordered,), _ = sort(pyopencl.array.to_device(queue, numbers), key_bits=10)
 

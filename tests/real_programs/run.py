@@ -31,6 +31,7 @@ FFMPEG_FILTERS = {
 class Program:
     command: list
     prepare: list = field(default_factory=list)  # commands to run once before
+    environment: dict = field(default_factory=dict)
     varies: str = "$^"  # matches what differs from run to run in its output
     result_file: str = None  # holds the result, in place of the output
     binary_cache: str = None  # a folder that would hide the kernels' source from the kernel checks
@@ -48,7 +49,8 @@ def darktable():
               "--conf", "opencl=TRUE", "--conf", "opencl_scheduling_profile=very fast GPU",
               "--conf", "opencl_mandatory_timeout=100000"]
     enable = r"s/^(cldevice_v4_\w+=(\S+ ){7})1 \S+/\10 1.0/"
-    return Program(export, result_file="out.pfm", binary_cache="cache", prepare=[
+    kernels = {"POCL_EXTRA_BUILD_FLAGS": "-I/usr/share/darktable/kernels"}  # PoCL 3.1 takes no quoted path
+    return Program(export, environment=kernels, result_file="out.pfm", binary_cache="cache", prepare=[
         [*FFMPEG, "-y", *PICTURE, "-frames:v", "1", "in.png"], ["rm", "-rf", "config"], export,
         ["sed", "-i", "-E", enable, "config/darktablerc"], ["rm", "out.pfm"]])
 
@@ -69,7 +71,7 @@ def run(program, folder, prefix=()):
     """The program's result as a digest, its exit status, its messages and the seconds that it took."""
     started = time.monotonic()
     done = subprocess.run([*prefix, *program.command], cwd=folder, capture_output=True,
-                          env={"PYOPENCL_CTX": "0", **os.environ})
+                          env={"PYOPENCL_CTX": "0", **program.environment, **os.environ})
     seconds = time.monotonic() - started
     result = re.sub(program.varies.encode(), b"", done.stdout)
     if program.result_file:

@@ -5,7 +5,8 @@
 namespace cleat::check {
 
 std::size_t api_index(const char* name) {
-    if (name[0] != 'c' || name[1] != 'l') {
+    // A sanitizer looks up clock_gettime before its strcmp works.
+    if (name[0] != 'c' || name[1] != 'l' || name[2] < 'A' || name[2] > 'Z') {
         return api_count;
     }
     std::size_t index = 0;

@@ -7,6 +7,10 @@
 
 namespace cleat::check {
 
+namespace {
+
+using FindSymbol = void* (*)(void* library, const char* name);
+
 FindSymbol real_dlsym() {
     static constinit std::atomic<FindSymbol> known{nullptr};
     if (known == nullptr) {
@@ -15,28 +19,32 @@ FindSymbol real_dlsym() {
     return known;
 }
 
-namespace {
-
 /// A driver's library has some of the same names. Only a loader opens it, and must get the real functions.
 bool is_loader(void* library) {
-    return real_dlsym()(library, "clIcdGetPlatformIDsKHR") == nullptr &&
-           real_dlsym()(library, "clEnqueueNDRangeKernel") != nullptr;
+    return find_symbol(library, "clIcdGetPlatformIDsKHR") == nullptr &&
+           find_symbol(library, "clEnqueueNDRangeKernel") != nullptr;
 }
 
 [[gnu::noinline]] void* find_opencl_function(void* library, std::size_t index) {
     void* entry_point = entry_points()[index];
-    if (real_dlsym()(library, api_names[index]) == entry_point) {
+    if (find_symbol(library, api_names[index]) == entry_point) {
         library = RTLD_NEXT; // the program must not find OpenCL only because we are here
     }
     const bool replace = !inside && is_loader(library);
     if (replace) {
-        adopt_loader(real_dlsym()(library, "clEnqueueNDRangeKernel"));
+        adopt_loader(library);
     }
-    void* function = real_dlsym()(library, api_names[index]); // last, since it decides what dlerror() says
+    void* function = find_symbol(library, api_names[index]); // last, since it decides what dlerror() says
     return replace && function != nullptr ? entry_point : function;
 }
 
 } // namespace
+
+[[gnu::noinline]] void* find_symbol(void* library, const char* name) {
+    void* volatile found = real_dlsym()(library, name); // no tail call: dlsym must see us as its caller
+    return found;
+}
+
 } // namespace cleat::check
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)

@@ -19,30 +19,17 @@ std::atomic<void*> loader_library{nullptr};
 std::atomic<const CheckerServices*> checker_services{nullptr};
 std::atomic<bool> checker_is_missing{false};
 
-constexpr const char* any_function = "clGetPlatformIDs";
-
 const char* path_of(const void* address) {
     Dl_info place{};
     return dladdr(address, &place) != 0 ? place.dli_fname : nullptr;
 }
 
-void* function_in(void* library) {
-    void* function = library != nullptr ? real_dlsym()(library, any_function) : nullptr;
-    return function != reinterpret_cast<void*>(&clGetPlatformIDs) ? function : nullptr;
-}
-
 /// A plug-in, such as a Python module, has its loader in a scope of its own.
-void find_loader(const void* caller) {
-    void* function = real_dlsym()(RTLD_NEXT, any_function);
-    if (const char* module = path_of(caller); function == nullptr && module != nullptr) {
-        function = function_in(dlopen(module, RTLD_LAZY | RTLD_NOLOAD));
-    }
-    if (function == nullptr) {
-        function = function_in(dlopen("libOpenCL.so.1", RTLD_LAZY));
-    }
-    if (function != nullptr) {
-        adopt_loader(function);
-    }
+bool find_loader(const void* caller) {
+    const char* module = path_of(caller);
+    return adopt_loader(RTLD_NEXT) ||
+           (module != nullptr && adopt_loader(dlopen(module, RTLD_LAZY | RTLD_NOLOAD))) ||
+           adopt_loader(dlopen("libOpenCL.so.1", RTLD_LAZY));
 }
 
 bool set_inside(bool value) {
@@ -57,7 +44,7 @@ const CheckerServices* load_checker(const void* caller) {
         .entry_points = entry_points(), .watch_block = watch_block, .set_inside = set_inside};
     loader_function(Api::clGetPlatformIDs, caller);
     for (std::size_t index = 0; index < api_count; ++index) {
-        services.loader[index] = real_dlsym()(loader_library, api_names[index]);
+        services.loader[index] = find_symbol(loader_library, api_names[index]);
     }
 
     char folder[PATH_MAX]{};
@@ -72,23 +59,27 @@ const CheckerServices* load_checker(const void* caller) {
         checker_is_missing = true;
         return nullptr;
     }
-    return reinterpret_cast<decltype(&cleat_attach)>(real_dlsym()(library, "cleat_attach"))(&services);
+    return reinterpret_cast<decltype(&cleat_attach)>(find_symbol(library, "cleat_attach"))(&services);
 }
 
 } // namespace
 
-void adopt_loader(const void* function) {
-    if (loader_library == nullptr) {
-        loader_library = dlopen(path_of(function), RTLD_LAZY); // never closed, whatever the program does
+bool adopt_loader(void* library) {
+    const void* function = find_symbol(library, "clGetPlatformIDs");
+    if (function == nullptr || function == reinterpret_cast<void*>(&clGetPlatformIDs)) {
+        return false;
     }
+    if (loader_library == nullptr) {
+        void* holder = dlopen(path_of(function), RTLD_LAZY); // never closed, whatever the program does
+        loader_library = library == RTLD_NEXT ? library : holder;
+    }
+    return true;
 }
 
 void* loader_function(Api api, const void* caller) {
-    if (loader_library == nullptr) {
-        find_loader(caller);
-    }
     const char* name = api_names[static_cast<std::size_t>(api)];
-    void* function = loader_library != nullptr ? real_dlsym()(loader_library, name) : nullptr;
+    void* function =
+        loader_library != nullptr || find_loader(caller) ? find_symbol(loader_library, name) : nullptr;
     if (function == nullptr) {
         std::fprintf(stderr, "cleat: the program calls %s, and no OpenCL loader provides it\n", name);
         std::_Exit(127);

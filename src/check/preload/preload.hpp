@@ -23,14 +23,14 @@ private:
     bool before_;
 };
 
-/// The C library's own dlsym.
-using FindSymbol = void* (*)(void* library, const char* name);
-FindSymbol real_dlsym();
+/// The C library's own dlsym. RTLD_NEXT means the libraries after this one.
+void* find_symbol(void* library, const char* name);
 
 FunctionTable entry_points();
 
-/// Makes the library that holds `function` the loader, unless there is one already.
-void adopt_loader(const void* function);
+/// Takes the OpenCL functions from a library, or from RTLD_NEXT, unless there is a loader already. Returns
+/// false where it has none.
+bool adopt_loader(void* library);
 
 /// The loader's own function. Without a loader so far, it takes the one that `caller` was linked against.
 void* loader_function(Api api, const void* caller);

@@ -96,7 +96,8 @@ void put_in_front(const char* variable, const std::string& entry) {
 
 void prepare_environment(const fs::path& run_folder, Checks checks) {
     put_in_front("LD_PRELOAD", preload_library(run_folder));
-    put_in_front("ASAN_OPTIONS", "verify_asan_link_order=0"); // we forward to its allocator
+    put_in_front("ASAN_OPTIONS",
+                 "verify_asan_link_order=0:check_malloc_usable_size=0"); // we forward to its allocator
     setenv(folder_variable, run_folder.c_str(), 1);
     setenv(checks_variable, std::to_string(checks.bits).c_str(), 1);
     if (checks.inside_kernels()) { // a program that loads binaries from its cache shows no source

@@ -16,7 +16,9 @@ bool holds_any(std::string_view path, std::initializer_list<std::string_view> pa
 bool is_own(const Frame& frame) {
     return frame.line != 0 && !frame.module.starts_with("/usr/lib") && !frame.module.starts_with("/lib") &&
            !holds_any(frame.file, {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/include/c++/",
-                                   "/CL/", "/site-packages/", "/dist-packages/", "<frozen "});
+                                   "/CL/", "/site-packages/", "/dist-packages/"}) &&
+           (!frame.file.starts_with('<') || frame.file == "<string>" ||
+            frame.file == "<stdin>"); // generated code
 }
 
 } // namespace

@@ -11,7 +11,7 @@ static void fail_a_call(void) {
 
 SCENARIO(crash) {
     fail_a_call();
-    raise(SIGSEGV);
+    *(volatile int*)8 = 0;
 }
 
 SCENARIO(wild_handle) {

@@ -6,7 +6,8 @@
 #include <vector>
 
 template <typename Handle, auto Release>
-using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Release(handle); })>;
+using Owner =
+    std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Release(handle); })>;
 
 static Owner<cl_context, clReleaseContext> context;
 static Owner<cl_command_queue, clReleaseCommandQueue> queue;

@@ -1,0 +1,37 @@
+"""All that cleat ships runs under all its checks with no error, no warning and no unchecked kernel.
+
+Every example is run. Add a line to COMMANDS for each command, with a small input.
+"""
+import pytest
+from checking import check
+from programs import BUILD, CLEAT, ROOT
+
+DATA = ROOT / "examples" / "data"
+EXAMPLES = sorted(main.parent.name for main in (ROOT / "examples").glob("*/main.cpp"))
+COMMANDS = {
+    "sum": ["sum", DATA / "measurements.csv", "--column", "rainfall"],
+    "sum in pieces": ["sum", "--iota", "300000", "--memory-limit", "1M"],
+    "dot": ["dot", DATA / "weights.csv", DATA / "weights.csv"],
+}
+
+
+def assert_clean(*command, cwd):
+    done = check(*command, options=["--fail-on", "warning"], cwd=cwd)
+    assert (done.returncode, done.report["unchecked"]) == (0, []), done.stderr
+    assert done.report["kernels"], "it launched no kernel"
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_example(name, tmp_path):
+    assert_clean(BUILD / "bin" / name, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_command(name, tmp_path):
+    assert_clean(CLEAT, *COMMANDS[name], cwd=tmp_path)
+
+
+@pytest.mark.parametrize("name", ["devices", "doctor"])
+def test_command_that_only_looks(name):
+    done = check(CLEAT, name, options=["--fail-on", "warning"])
+    assert (done.returncode, done.report["unchecked"]) == (0, []), done.stderr
