@@ -15,6 +15,7 @@ cleat_module(core
         program.cpp
         program_cache.cpp
         queue.cpp
+        scratch.cpp
         shared_library.cpp
         signature.cpp
         slicing.cpp

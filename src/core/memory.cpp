@@ -68,6 +68,9 @@ std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count,
         return nullptr;
     }
     const ContextState& context = Access::state(queue.context());
+    if (count > largest_allocation(queue.context()) / element_size) {
+        Access::state(queue).scratch().clear();
+    }
     charge_account(context, count, element_size);
     const std::uint64_t size = count * element_size;
     cl_int status = CL_SUCCESS;

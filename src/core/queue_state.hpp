@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/driver.hpp"
+#include "core/scratch.hpp"
 
 #include <cleat/queue.hpp>
 
@@ -24,6 +25,7 @@ public:
 
     const Context& context() const { return context_; }
     cl_command_queue native() const { return handle_.get(); }
+    ScratchPool& scratch() { return scratch_; }
 
     /// Counts a command that has been enqueued.
     void note_command() { add_weight(1); }
@@ -47,6 +49,7 @@ private:
 
     Context context_;
     Owned<cl_command_queue> handle_;
+    ScratchPool scratch_;
     std::atomic<std::uint64_t> open_weight_{0};
     std::mutex mutex_;
     Batch open_;
