@@ -21,6 +21,7 @@ find_path(CLEAT_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 add_subdirectory(src/base)
 add_subdirectory(src/core)
 add_subdirectory(src/flow)
+add_subdirectory(src/algorithms)
 add_subdirectory(src/algorithms/sum)
 
 # What users link: the public headers, and the modules without their private ones.
@@ -28,7 +29,7 @@ add_library(cleat INTERFACE)
 add_library(cleat::cleat ALIAS cleat)
 target_include_directories(cleat INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(cleat INTERFACE cxx_std_20)
-target_link_libraries(cleat INTERFACE $<LINK_ONLY:cleat_algorithms_sum>)
+target_link_libraries(cleat INTERFACE $<LINK_ONLY:cleat_algorithms> $<LINK_ONLY:cleat_algorithms_sum>)
 
 if(CLEAT_BUILD_COMMAND)
     add_subdirectory(src/check)

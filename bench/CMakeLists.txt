@@ -33,6 +33,7 @@ add_library(cleat_boost_compute INTERFACE)
 target_link_libraries(cleat_boost_compute INTERFACE Boost::headers OpenCL::OpenCL)
 target_compile_definitions(cleat_boost_compute INTERFACE CL_TARGET_OPENCL_VERSION=120)
 
+add_subdirectory(algorithms)
 add_subdirectory(check)
 add_subdirectory(flow)
 add_subdirectory(sum)

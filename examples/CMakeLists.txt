@@ -10,4 +10,5 @@ function(cleat_example name)
 endfunction()
 
 cleat_example(atomic_counter increment.cl)
+cleat_example(top_readings)
 cleat_example(vector_add add.cl)

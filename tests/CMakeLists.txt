@@ -34,6 +34,7 @@ function(cleat_command_tests)
     endforeach()
 endfunction()
 
+add_subdirectory(algorithms)
 add_subdirectory(base)
 add_subdirectory(check)
 add_subdirectory(cli)

@@ -3,13 +3,20 @@
 
 #include <cleat/buffer.hpp>
 #include <cleat/context.hpp>
+#include <cleat/copy_if.hpp>
 #include <cleat/device.hpp>
 #include <cleat/error.hpp>
 #include <cleat/event.hpp>
 #include <cleat/grid.hpp>
+#include <cleat/histogram.hpp>
 #include <cleat/program.hpp>
 #include <cleat/queue.hpp>
+#include <cleat/reduce.hpp>
+#include <cleat/reduce_by_key.hpp>
 #include <cleat/run_streamed.hpp>
+#include <cleat/scan.hpp>
+#include <cleat/sort.hpp>
 #include <cleat/stream.hpp>
 #include <cleat/sum.hpp>
 #include <cleat/team.hpp>
+#include <cleat/transform.hpp>

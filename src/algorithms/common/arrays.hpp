@@ -1,0 +1,55 @@
+// The arrays of an algorithm: what it requires of the caller's, and its own temporary ones.
+#pragma once
+
+#include "core/scratch.hpp"
+
+#include <cleat/detail/typed.hpp>
+
+#include <initializer_list>
+#include <string_view>
+
+namespace cleat::detail {
+
+/// The unsigned integer of the same size.
+ElementType bits_of(ElementType type);
+
+inline TypedRegion as_bits(const TypedRegion& array) {
+    return {array.region, bits_of(array.type)};
+}
+
+/// An array, and what the algorithm's declaration calls it.
+struct NamedArray {
+    std::string_view name;
+    const TypedRegion& array;
+};
+
+/// Whether an output may be the very same elements as an input.
+enum class InPlace { allowed, refused };
+
+/// Throws unless `queue` may use the arrays now, and no output overlaps another array.
+void require_arrays(const Queue& queue, std::string_view algorithm, std::initializer_list<NamedArray> inputs,
+                    std::initializer_list<NamedArray> outputs, InPlace in_place = InPlace::refused);
+
+void require_equal_sizes(std::string_view algorithm, const NamedArray& one, const NamedArray& other);
+
+/// Throws unless `output` had room for the `count` results that an algorithm found.
+void require_room(std::string_view algorithm, const NamedArray& output, std::uint64_t count);
+
+/// Elements with no values yet.
+class ScratchArray {
+public:
+    /// A lack of memory is reported as `algorithm`'s.
+    ScratchArray(const Queue& queue, std::string_view algorithm, ElementType type, std::uint64_t count);
+
+    TypedRegion array() const { return {scratch_.region(), type_}; }
+
+    /// Waits for one element.
+    TypedValue read(std::uint64_t index) const;
+
+private:
+    const Queue& queue_;
+    ElementType type_;
+    Scratch scratch_;
+};
+
+} // namespace cleat::detail

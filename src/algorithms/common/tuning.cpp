@@ -1,0 +1,92 @@
+#include "algorithms/common/tuning.hpp"
+
+#include "core/platforms.hpp"
+
+#include <utility>
+
+namespace cleat::detail {
+namespace {
+
+/// Tiles are long enough to hide the cost of a group, and short enough to spread a million elements.
+constexpr Tuning cpu_tuning{
+    .streaming_size = 32 << 20,
+    .transform = {1, 16384},
+    .reduce = {1, 16384},
+    .extreme = {1, 16384},
+    .scan = {1, 16384},
+    .copy_if = {1, 16384},
+    .reduce_by_key = {1, 16384},
+    .histogram = {1, 16384},
+    .sort = {1, 131072},
+    .sort_by_key = {1, 131072},
+};
+
+/// Fits the 32 KiB of local memory that OpenCL 1.2 promises.
+constexpr Tuning portable_gpu_tuning{
+    .transform = {256, 4},
+    .reduce = {256, 15},
+    .extreme = {256, 16},
+    .scan = {256, 15},
+    .copy_if = {256, 15},
+    .reduce_by_key = {256, 11},
+    .histogram = {256, 8},
+    .sort = {128, 32},
+    .sort_by_key = {128, 32},
+};
+
+constexpr Tuning small_group_tuning{
+    .transform = {32, 16},
+    .reduce = {32, 47},
+    .extreme = {32, 32},
+    .scan = {32, 47},
+    .copy_if = {32, 31},
+    .reduce_by_key = {32, 31},
+    .histogram = {32, 8},
+    .sort = {32, 64},
+    .sort_by_key = {32, 64},
+};
+
+/// Measured on an H200. Fits 48 KiB of local memory with every type.
+constexpr Tuning nvidia_tuning{
+    .ptx = true,
+    .look_back = true,
+    .transform = {128, 4},
+    .reduce = {256, 15},
+    .extreme = {256, 8},
+    .scan = {256, 43},
+    .copy_if = {256, 43, 64},
+    .reduce_by_key = {256, 19},
+    .histogram = {256, 16},
+    .sort = {256, 36, 64},
+    .sort_by_key = {256, 36, 80},
+};
+
+thread_local const Tuning* overriding_tuning = nullptr;
+
+} // namespace
+
+Tuning tuning_for(const DeviceInfo& device) {
+    if (overriding_tuning != nullptr) {
+        return *overriding_tuning;
+    }
+    if (is_nvidia(device)) {
+        return nvidia_tuning;
+    }
+    // Only a CPU's kernels have long loops, and only they need next to no local memory.
+    const bool fits_groups = device.max_group_size >= 32 && device.local_memory >= 32 << 10;
+    if (!fits_groups || (device.kind == DeviceKind::cpu && !limits_loop_turns(device))) {
+        return cpu_tuning;
+    }
+    // Mesa 22 allows every kernel 32 work-items, whatever it says of the device.
+    return device.max_group_size < 256 || device.platform == "rusticl" ? small_group_tuning
+                                                                       : portable_gpu_tuning;
+}
+
+TuningOverride::TuningOverride(const Tuning& tuning)
+    : tuning_{tuning}, previous_{std::exchange(overriding_tuning, &tuning_)} {}
+
+TuningOverride::~TuningOverride() {
+    overriding_tuning = previous_;
+}
+
+} // namespace cleat::detail

@@ -1,0 +1,37 @@
+#include "algorithms/common/chain.hpp"
+#include "reduce_by_key.cl.hpp"
+
+#include <cleat/reduce_by_key.hpp>
+
+namespace cleat::detail {
+
+std::uint64_t reduce_by_key(const Queue& queue, const TypedRegion& keys, const TypedRegion& values,
+                            const TypedRegion& unique_keys, const TypedRegion& totals,
+                            std::string_view operation) {
+    constexpr std::string_view algorithm = "reduce_by_key";
+    require_equal_sizes(algorithm, {"keys", keys}, {"values", values});
+    require_equal_sizes(algorithm, {"unique_keys", unique_keys}, {"totals", totals});
+    require_arrays(queue, algorithm, {{"keys", keys}, {"values", values}},
+                   {{"unique_keys", unique_keys}, {"totals", totals}});
+    if (keys.size() == 0) {
+        return 0;
+    }
+    const std::size_t value_size = traits_of(values.type).size;
+    TiledProgram program{queue,           algorithm, kernels::reduce_by_key, &Tuning::reduce_by_key,
+                         Traversal::runs, value_size};
+    const ElementType carry_half = value_size == 8 ? ElementType::uint64 : program.index_type(keys.size());
+    program.define_order(keys.type, false);
+    program.define("ELEMENT", values.type);
+    program.define("CARRY_HALF", carry_half);
+    program.define("CARRY", std::string{traits_of(carry_half).opencl_name} + "2");
+    program.define(operation_function(values.type, operation));
+
+    const ScratchArray stretches{queue, algorithm, ElementType::uint64, 1};
+    run_chained(program, keys.size(), 2 * traits_of(carry_half).size, {as_bits(keys), values, keys.size()},
+                {as_bits(unique_keys), totals, totals.size(), &stretches});
+    const std::uint64_t count = stretches.read(0).bits;
+    require_room(algorithm, {"totals", totals}, count);
+    return count;
+}
+
+} // namespace cleat::detail

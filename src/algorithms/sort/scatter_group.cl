@@ -1,0 +1,144 @@
+// A GPU's half of sort.cl. A group sorts its tile by the digit in local memory, so that neighbouring
+// work-items write neighbouring keys. Each warp holds ITEMS consecutive rows of WARP keys.
+#pragma once
+
+typedef uint Carry;
+
+static Carry combine(Carry earlier, Carry later) {
+    return earlier + later;
+}
+
+#include "../common/group_scan.cl"
+#include "warp_places.cl"
+
+// The digits whose bookkeeping one work-item does.
+#define OWNED_DIGITS ((DIGITS + GROUP_SIZE - 1) / GROUP_SIZE)
+
+// Keys and values take turns in local memory, since longer tiles write longer stretches.
+typedef WIDEST Slot;
+
+/// The caller's element in its warp's first row.
+static uint first_in_rows(void) {
+    return item_id() / WARP * WARP * ITEMS + lane_id();
+}
+
+/// Fills a short tile up with keys that sort behind all others.
+static void load_keys(__global const KEY* keys, uint size, KEY* own_keys) {
+    UNROLLED for (uint row = 0; row < ITEMS; ++row) {
+        const bool exists = size == TILE_SIZE || first_in_rows() + row * WARP < size;
+        own_keys[row] = exists ? (keys + first_in_rows())[row * WARP] : LAST_KEY;
+    }
+}
+
+/// Turns the warps' counts of each digit into their first places in the sorted tile, and sets `moves` to how
+/// far each digit's keys go from there. The whole group calls this.
+static void lay_out_tile(__local uint* counters, Tile tile, __global const INDEX* places,
+                         __local INDEX* moves, __local Carry* cells) {
+    const uint first_digit = item_id() * OWNED_DIGITS;
+    INDEX targets[OWNED_DIGITS];
+    UNROLLED for (uint k = 0; k < OWNED_DIGITS; ++k) {
+        targets[k] = first_digit < DIGITS ? places[place_index(first_digit + k, tile)] : 0;
+    }
+    sync_group();
+
+    uint owned_keys = 0;
+    if (first_digit < DIGITS) {
+        UNROLLED for (uint k = 0; k < OWNED_DIGITS * WARPS; ++k) {
+            owned_keys += counters[k % WARPS * WARP_COUNTERS + first_digit + k / WARPS];
+        }
+    }
+    scan_group(owned_keys, cells);
+
+    if (first_digit < DIGITS) {
+        uint place = up_to_item(no_total(), cells).value;
+        UNROLLED for (uint k = 0; k < OWNED_DIGITS; ++k) {
+            moves[first_digit + k] = targets[k] - place;
+            UNROLLED for (uint warp = 0; warp < WARPS; ++warp) {
+                __local uint* counter = counters + warp * WARP_COUNTERS + first_digit + k;
+                const uint keys_in_warp = *counter;
+                *counter = place;
+                place += keys_in_warp;
+            }
+        }
+    }
+    sync_group();
+}
+
+/// Leaves the digits of the caller's stripe in `digits`, four to a word.
+static void write_keys(__local const Slot* slots, uint size, uint shift, __local const INDEX* moves,
+                       __global KEY* sorted_keys, uint* digits) {
+    UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+        const uint i = k * GROUP_SIZE + item_id();
+        const KEY key = (KEY)slots[i];
+        const uint digit = digit_of(key, shift);
+        digits[k / 4] = (k % 4 == 0 ? 0 : digits[k / 4]) | digit << k % 4 * DIGIT_BITS;
+        const INDEX place = moves[digit] + i;
+        if (i < size) {
+            sorted_keys[place] = key;
+        }
+    }
+}
+
+/// Sends each value the way that its key went. The whole group calls this.
+static void move_values(__global const VALUE* values, uint size, const uint* tile_places, const uint* digits,
+                        __local Slot* slots, __local const INDEX* moves, __global VALUE* sorted_values) {
+    VALUE own_values[ITEMS];
+    UNROLLED for (uint row = 0; row < ITEMS; ++row) {
+        own_values[row] = first_in_rows() + row * WARP < size ? (values + first_in_rows())[row * WARP] : 0;
+    }
+    sync_group();
+    UNROLLED for (uint row = 0; row < ITEMS; ++row) {
+        slots[tile_places[row]] = own_values[row];
+    }
+    sync_group();
+    UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+        const uint i = k * GROUP_SIZE + item_id();
+        const INDEX place = moves[(digits[k / 4] >> k % 4 * DIGIT_BITS) % DIGITS] + i;
+        if (i < size) {
+            sorted_values[place] = (VALUE)slots[i];
+        }
+    }
+}
+
+GROUP_KERNEL void scatter(__global const KEY* keys, ulong keys_offset, __global const VALUE* values,
+                          ulong values_offset, ulong count, uint shift, __global const INDEX* places,
+                          __global KEY* sorted_keys, ulong sorted_keys_offset, __global VALUE* sorted_values,
+                          ulong sorted_values_offset) {
+    __local Slot slots[TILE_SIZE];
+    __local uint counters[WARPS * WARP_COUNTERS];
+    __local INDEX moves[DIGITS];
+    __local Carry cells[GROUP_SIZE];
+    const Tile tile = tile_at(get_group_id(0), count);
+    keys += keys_offset + tile.first;
+
+    KEY own_keys[ITEMS];
+    if (tile.size == TILE_SIZE) {
+        load_keys(keys, TILE_SIZE, own_keys); // the constant takes the checks out
+    } else {
+        load_keys(keys, tile.size, own_keys);
+    }
+
+    clear_counters(counters, WARPS * WARP_COUNTERS);
+    __local uint* warp_counters = counters + item_id() / WARP * WARP_COUNTERS;
+    UNROLLED for (uint row = 0; row < ITEMS; ++row) {
+        count_one(warp_counters + digit_of(own_keys[row], shift));
+    }
+    lay_out_tile(counters, tile, places, moves, cells);
+
+    uint tile_places[ITEMS];
+#if PTX // some compilers take seconds over the copies of a barrier
+    UNROLLED
+#endif
+    for (uint row = 0; row < ITEMS; ++row) {
+        tile_places[row] = take_place(digit_of(own_keys[row], shift), warp_counters);
+        slots[tile_places[row]] = own_keys[row];
+    }
+    sync_group();
+
+    uint digits[(ITEMS + 3) / 4];
+    write_keys(slots, tile.size, shift, moves, sorted_keys + sorted_keys_offset, digits);
+#if HAS_VALUES
+    move_values(values + values_offset + tile.first, tile.size, tile_places, digits, slots, moves,
+                sorted_values + sorted_values_offset);
+#endif
+}

@@ -1,0 +1,108 @@
+#include "samples.hpp"
+
+#include <numeric>
+
+namespace cleat::test {
+namespace {
+
+__extension__ using Int128 = __int128;
+
+class Histogram : public OnPath {
+protected:
+    template <typename T>
+    bool counts_are(const std::vector<std::uint64_t>& expected, const std::vector<T>& values, T lower,
+                    T upper, std::size_t offset = 0) const {
+        const Guarded<std::uint64_t> counts{queue(), expected.size(), offset + 1};
+        histogram(queue(), Guarded{queue(), values, offset}.view(), counts.view(), lower, upper);
+        return counts.holds(expected);
+    }
+
+    /// Half of the values are moved to an edge, or next to one.
+    template <std::integral T>
+    void check_integers() const {
+        for_all_cases(&detail::Tuning::histogram, detail::Traversal::stripes, sizeof(T), [&](const Case& c) {
+            std::mt19937_64 random{c.seed};
+            const auto one = static_cast<T>(random());
+            const auto other = static_cast<T>(
+                one ^ static_cast<T>(random() >> (64 - 8 * sizeof(T)) >> c.seed % (8 * sizeof(T)) | 1));
+            const T lower = c.seed % 5 == 0 ? std::numeric_limits<T>::min() : std::min(one, other);
+            const T upper = c.seed % 5 == 0 ? std::numeric_limits<T>::max() : std::max(one, other);
+            const Int128 range = Int128{upper} - lower;
+            const Int128 bins = 1 + random() % 1000;
+
+            std::vector values = any_values<T>(c);
+            std::vector<std::uint64_t> expected(static_cast<std::size_t>(bins));
+            for (T& value : values) {
+                if (random() % 2 == 0) {
+                    value = static_cast<T>(lower + random() % (bins + 1) * range / bins + random() % 3 - 1);
+                }
+                if (lower <= value && value <= upper) {
+                    ++expected[static_cast<std::size_t>(
+                        std::min((Int128{value} - lower) * bins / range, bins - 1))];
+                }
+            }
+            return counts_are(expected, values, lower, upper, c.offset);
+        });
+    }
+
+    /// The edges need no rounding, and most values lie on one or next to one.
+    template <std::floating_point T>
+    void check_floats() const {
+        for_all_cases(&detail::Tuning::histogram, detail::Traversal::stripes, sizeof(T), [&](const Case& c) {
+            std::mt19937_64 random{c.seed};
+            std::vector<T> edges(2 + random() % 500);
+            const auto width = static_cast<T>(1 + random() % 99);
+            const auto lower = static_cast<T>(random() % 20'000) - T{10'000.5};
+            std::ranges::generate(edges,
+                                  [&, next = lower]() mutable { return std::exchange(next, next + width); });
+
+            std::vector values = any_values<T>(c);
+            std::vector<std::uint64_t> expected(edges.size() - 1);
+            for (T& value : values) {
+                const T edge = edges[random() % edges.size()];
+                value =
+                    std::array{value, edge, std::nextafter(edge, T{-1e9}), edge + width / 3}.at(random() % 4);
+                if (lower <= value && value <= edges.back()) {
+                    ++expected[static_cast<std::size_t>(
+                        std::upper_bound(edges.begin(), edges.end() - 1, value) - edges.begin() - 1)];
+                }
+            }
+            return counts_are(expected, values, lower, edges.back(), c.offset);
+        });
+    }
+};
+ON_BOTH_PATHS(Histogram);
+
+TEST_P(Histogram, PlacesIntegersExactly) {
+    check_integers<std::int32_t>();
+    check_integers<std::uint64_t>();
+    if (on_own_path()) {
+        check_integers<std::uint32_t>();
+        check_integers<std::int64_t>();
+    }
+}
+
+TEST_P(Histogram, PlacesFloatsExactly) {
+    check_floats<float>();
+    if (on_own_path() && queue().device().info().has_doubles) {
+        check_floats<double>();
+    }
+}
+
+TEST_P(Histogram, TakesTheWidestAndTheNarrowestRangeOfFloats) {
+    constexpr float most = std::numeric_limits<float>::max();
+    EXPECT_TRUE(counts_are({2, 3}, {-most, -1.0F, -0.0F, 1.0F, most, INFINITY, NAN}, -most, most));
+    const float next = std::nextafter(1.0F, 2.0F);
+    EXPECT_TRUE(counts_are({0, 1, 1}, {1.0F, next, 2.0F}, 1.0F, next));
+}
+
+TEST_P(Histogram, TakesMoreBinsThanLocalMemoryHolds) {
+    const auto bins = static_cast<int>(queue().device().info().local_memory / 4);
+    std::vector<int> values(2 * static_cast<std::size_t>(bins) + 5);
+    std::iota(values.begin(), values.end(), -3);
+    EXPECT_TRUE(
+        counts_are(std::vector<std::uint64_t>(static_cast<std::size_t>(bins), 2), values, 0, 2 * bins - 1));
+}
+
+} // namespace
+} // namespace cleat::test

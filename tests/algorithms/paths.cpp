@@ -1,0 +1,71 @@
+#include "paths.hpp"
+
+#include "core/platforms.hpp"
+
+#include <rapidcheck.h>
+
+namespace cleat::test {
+namespace {
+
+detail::Tuning unknown_gpu_tuning() {
+    DeviceInfo info = as_gpu().info();
+    info.platform = detail::is_nvidia(info) ? "unknown" : info.platform;
+    return detail::tuning_for(info);
+}
+
+detail::Tuning look_back_tuning() {
+    detail::Tuning tuning = unknown_gpu_tuning();
+    tuning.look_back = true;
+    tuning.wide_indexes = true;
+    tuning.scan = tuning.copy_if = tuning.reduce_by_key = {32, 6};
+    tuning.sort = tuning.sort_by_key = {512, 4};
+    return tuning;
+}
+
+} // namespace
+
+void PrintTo(Path path, std::ostream* stream) {
+    *stream << std::array{"own", "gpu", "look_back"}.at(static_cast<std::size_t>(path));
+}
+
+void OnPath::SetUp() {
+    queue_.emplace(on_own_path() ? Device::best() : as_gpu());
+    if (GetParam() == Path::gpu) {
+        tuning_.emplace(unknown_gpu_tuning());
+    } else if (GetParam() == Path::look_back) {
+        if (detail::limits_loop_turns(queue().device().info())) {
+            GTEST_SKIP() << "groups cannot wait for each other on this device";
+        }
+        tuning_.emplace(look_back_tuning());
+    }
+}
+
+void OnPath::for_all_cases(detail::TileShape detail::Tuning::*shape, detail::Traversal traversal,
+                           std::size_t element_size, const std::function<bool(const Case&)>& holds) const {
+    const detail::TiledProgram program{queue(), {}, {}, shape, traversal, element_size};
+    const std::size_t tile = program.tile_size();
+    // More tiles than a group has work-items, and more elements than some drivers allow a loop turns.
+    const std::size_t many =
+        std::max<std::size_t>(((program.tuning().*shape).group_size + 4) * tile, 100'000) - 7;
+    for (const std::size_t size : {std::size_t{0}, std::size_t{1}, tile - 1, tile, tile + 1, many}) {
+        ASSERT_TRUE(holds({size, size % 3, UINT64_MAX, size})) << "for " << size << " elements";
+    }
+
+    const auto property = [&] {
+        const auto below = [](std::size_t end) {
+            return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, end));
+        };
+        return holds({.size = below(3 * tile) >> below(8),
+                      .offset = below(40),
+                      .variety = *rc::gen::element<std::uint64_t>(1, 3, 300, UINT64_MAX),
+                      .seed = below(1000)});
+    };
+    const rc::detail::TestParams params{.seed = 1, .maxSuccess = 16};
+    const rc::detail::TestResult result =
+        rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params);
+    std::ostringstream report;
+    rc::detail::printResultMessage(result, report);
+    EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
+}
+
+} // namespace cleat::test
