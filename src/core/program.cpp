@@ -1,3 +1,4 @@
+#include "base/source_lines.hpp"
 #include "core/access.hpp"
 #include "core/context_state.hpp"
 #include "core/kernel_state.hpp"
@@ -93,8 +94,9 @@ Owned<cl_program> build_from_source(cl_context context, const Device& device, co
         } else if (!device.info().has_doubles && log.find("double") != std::string::npos) {
             help = "this device has no double support: use float, or another device";
         }
-        throw Error{fmt::format("the program does not build for '{}':\n{}", device.info().name, log), help,
-                    status};
+        throw Error{fmt::format("the program does not build for '{}':\n{}", device.info().name,
+                                base::apply_line_directives(log, source)),
+                    help, status};
     }
     check(status, "build a program");
     return program;

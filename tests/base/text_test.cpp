@@ -1,4 +1,5 @@
 #include "base/hash.hpp"
+#include "base/source_lines.hpp"
 #include "base/status.hpp"
 #include "base/units.hpp"
 
@@ -16,6 +17,12 @@ TEST(Units, ShowSmallSizesExactlyAndLargeOnesInBinaryUnits) {
 TEST(Status, HasItsNameAndNumber) {
     EXPECT_EQ(describe_status(-6), "CL_OUT_OF_HOST_MEMORY (-6)");
     EXPECT_EQ(describe_status(-1001), "CL_PLATFORM_NOT_FOUND_KHR (-1001)");
+}
+
+TEST(BuildLogs, GetTheFilesAndLinesOfLineDirectives) {
+    const std::string_view source = "one\n#line 10 \"my file.cl\"\nten\neleven\n#line 5\nfive\n";
+    EXPECT_EQ(apply_line_directives("<kernel>:1:2: a\n<kernel>:4:1: b\n<kernel>:6:9: c <kernel>: d", source),
+              "<kernel>:1:2: a\nmy file.cl:11:1: b\nmy file.cl:5:9: c <kernel>: d");
 }
 
 TEST(Fingerprint, DependsOnWhereThePartsEnd) {
