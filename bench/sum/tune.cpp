@@ -26,12 +26,13 @@ std::vector<Variant> variants_for(const DeviceInfo& device) {
             }
         }
     };
-    vary("steps", &SumTuning::steps, {2, 4, 8, 16});
+    vary("steps", &SumTuning::steps, {4, 8, 16});
     vary("depth", &SumTuning::depth, {2, 3});
+    vary("slack_bits", &SumTuning::slack_bits, {3, 8, 12, 20});
     if (device.kind != DeviceKind::cpu) {
         vary("group_size", &SumTuning::group_size, {128, 256, 512});
-        vary("copies", &SumTuning::copies, {8, 16, 32});
-        vary("groups_per_unit", &SumTuning::groups_per_unit, {4, 12, 24, 60, 120});
+        vary("copies", &SumTuning::copies, {16, 32});
+        vary("groups_per_unit", &SumTuning::groups_per_unit, {24, 60, 120});
     }
     return variants;
 }

@@ -152,20 +152,34 @@ TEST_P(FloatingSums, CountTheLastOf16777217Elements) {
 }
 
 TEST_P(FloatingSums, StayExactWhenTheWindowIsFullOfItsLargestTerms) {
-    // One work-group takes everything. The small terms place its window, and the others just fit under its
+    // Work-groups take all they may. The small terms place its window, and the others just fit under its
     // top.
     detail::SumTuning tuning = detail::sum_tuning(queue.device().info(), sizeof(double), false);
-    tuning.least_tiles = tuning.most_tiles;
+    tuning.least_tiles = UINT32_MAX;
     const std::size_t tile = std::size_t{tuning.group_size} * tuning.lanes * tuning.steps;
     const detail::Summation summation{queue, std::array{detail::Operand{detail::ElementType::float64}},
                                       tuning};
     for (const double sign : {1, -1}) {
         std::vector<double> values(tile, 1);
-        values.resize(tile * 300, sign * std::nextafter(16, 0));
+        values.resize(tile * 300, sign * std::nextafter(2 << tuning.slack_bits, 0));
         values.push_back(-std::stod(reference(values)));
         EXPECT_EQ(spelled(summation(std::array{detail::region_of(queue.upload(values))}).to_double()),
                   reference(values));
     }
+}
+
+TEST_P(FloatingSums, StayExactWhenAGroupMakesAllTheDepositsThatItMay) {
+    // Every digit of every deposit is as large as it can be, and none fits a window.
+    detail::SumTuning tuning = detail::sum_tuning(queue.device().info(), sizeof(double), false);
+    tuning.least_tiles = UINT32_MAX;
+    const std::size_t tile = std::size_t{tuning.group_size} * tuning.lanes * tuning.steps;
+    const detail::Summation summation{queue, std::array{detail::Operand{detail::ElementType::float64}},
+                                      tuning};
+    const auto values = queue.upload(std::vector(tile * 1024, DBL_MAX));
+    detail::ExactSum total = summation(std::array{detail::region_of(values)});
+    total += detail::Summation{queue, std::array{detail::Operand{detail::ElementType::float64}}}(
+        std::array{detail::region_of(queue.upload(std::vector(tile * 1024, -DBL_MAX)))});
+    EXPECT_EQ(total.to_double(), 0);
 }
 
 TEST_P(FloatingSums, TakeViewsAtAnyOffset) {

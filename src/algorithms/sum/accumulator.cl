@@ -15,26 +15,13 @@
 #define WORDS ((ORIGIN + 1024 + 64) / 32 + 1 - FIRST_WORD)
 #endif
 
-// Adds magnitude << shift to the words from `word` on, `stride` apart, with 32-bit atomics only.
-#define ADD_WITH_CARRY(word, stride, magnitude, shift)                                                       \
-    uint part = (uint)((magnitude) << (shift));                                                              \
-    ulong rest = (magnitude) >> (32 - (shift));                                                              \
-    while (true) {                                                                                           \
-        if (part != 0) {                                                                                     \
-            rest += atomic_add(word, part) > ~part;                                                          \
-        }                                                                                                    \
-        if (rest == 0) {                                                                                     \
-            break;                                                                                           \
-        }                                                                                                    \
-        part = (uint)rest;                                                                                   \
-        rest >>= 32;                                                                                         \
-        word += stride;                                                                                      \
-    }
-
+// Adds one of a group's words to the total. 64-bit atomics are optional in OpenCL, so this carries by hand.
 INLINE void add_to_total(__global uint* total, uint group_word, long value) {
     __global uint* word = total + (value < 0 ? TOTAL_WORDS : 0) + FIRST_WORD + group_word;
-    const ulong magnitude = value < 0 ? -value : value;
-    ADD_WITH_CARRY(word, 1, magnitude, 0)
+    for (ulong rest = value < 0 ? -value : value; rest != 0; ++word) {
+        const uint part = (uint)rest;
+        rest = (rest >> 32) + (atomic_add(word, part) > ~part);
+    }
 }
 
 #if GROUP_SIZE == 1
@@ -67,20 +54,28 @@ INLINE void publish_words(Words words, __global uint* total) {
 
 #else
 
-// Neighbouring work-items add to different copies, each in its own bank of local memory.
-#define ACCUMULATOR_STORAGE(name) __local uint name[2 * WORDS * COPIES]
-typedef __local uint* Words;
+// A group keeps each word as two 16-bit digits, in ints whose upper halves take the carries of 32,767
+// deposits. So no atomic has to wait for another's result. Neighbouring work-items add to different copies,
+// each in its own bank of local memory.
+#define ACCUMULATOR_STORAGE(name) __local int name[2 * WORDS * COPIES]
+typedef __local int* Words;
 
 INLINE void clear_words(Words words) {
-    for (uint word = get_local_id(0); word < 2 * WORDS * COPIES; word += GROUP_SIZE) {
-        words[word] = 0;
+    for (uint digit = get_local_id(0); digit < 2 * WORDS * COPIES; digit += GROUP_SIZE) {
+        words[digit] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE void add_at_bit(Words words, bool negative, ulong magnitude, uint bit) {
-    Words word = words + ((negative ? WORDS : 0) + bit / 32) * COPIES + (uint)get_local_id(0) % COPIES;
-    ADD_WITH_CARRY(word, COPIES, magnitude, bit % 32)
+    Words digits = words + bit / 16 * COPIES + (uint)get_local_id(0) % COPIES;
+    const int sign = negative ? -1 : 1;
+    const ulong upper = magnitude >> (16 - bit % 16);
+    atomic_add(digits, sign * (ushort)((uint)magnitude << bit % 16));
+#pragma unroll
+    for (uint digit = 0; digit < 4; ++digit) {
+        atomic_add(digits + (digit + 1) * COPIES, sign * (ushort)(upper >> 16 * digit));
+    }
 }
 
 INLINE void publish_words(Words words, __global uint* total) {
@@ -88,8 +83,8 @@ INLINE void publish_words(Words words, __global uint* total) {
     for (uint word = get_local_id(0); word < WORDS; word += GROUP_SIZE) {
         long value = 0;
         for (uint turn = 0; turn < COPIES; ++turn) {
-            const uint copy = (turn + word) % COPIES;
-            value += (long)words[word * COPIES + copy] - (long)words[(WORDS + word) * COPIES + copy];
+            const uint digit = 2 * word * COPIES + (turn + word) % COPIES;
+            value += words[digit] + words[digit + COPIES] * 0x10000L;
         }
         add_to_total(total, word, value);
     }

@@ -5,6 +5,7 @@ INLINE uint fold_tiles(Words words, OPERAND_PARAMETERS, ulong start, uint tiles)
     uint not_finite = 0;
     for (uint tile = 0; tile < tiles; ++tile) {
         not_finite |= deposit_tile(words, OPERANDS, start + (ulong)tile * TILE);
+        rejoin_warp();
     }
     return not_finite;
 }

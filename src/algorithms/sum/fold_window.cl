@@ -15,8 +15,7 @@
 #define LEVEL_BITS (51 - CAPACITY_BITS)
 #define TILES_PER_ROUND ((1 << CAPACITY_BITS) / (STEPS << SPLIT_PRODUCTS))
 
-// Terms may grow by this many bits before the window has to move.
-#define SLACK_BITS 3
+// Terms may grow by SLACK_BITS before the window has to move.
 #define LARGEST_SIZE (((2046 - CAPACITY_BITS - SLACK_BITS - 2) << 20) - 1)
 
 typedef struct {
@@ -118,18 +117,20 @@ INLINE uint fold_tiles(Words words, OPERAND_PARAMETERS, ulong start, uint tiles)
         }
 
         const bool round_is_over = tile % TILES_PER_ROUND == 0;
+        bool too_large = false;
         if (round_is_over || ANY_ABOVE(sizes, window.limit)) {
-            const bool too_large = ANY_ABOVE(sizes, LARGEST_SIZE);
+            too_large = ANY_ABOVE(sizes, LARGEST_SIZE);
             empty_window(&window, words);
             place_window(&window, max(LARGEST(largest_of_round), too_large ? 0 : LARGEST(sizes)));
             largest_of_round = round_is_over ? 0 : largest_of_round;
-            if (too_large) {
-                not_finite |= deposit_tile(words, OPERANDS, start);
-                continue;
-            }
         }
-        largest_of_round = max(largest_of_round, sizes);
-        add_terms(&window, words, terms);
+        if (too_large) {
+            not_finite |= deposit_tile(words, OPERANDS, start);
+        } else {
+            largest_of_round = max(largest_of_round, sizes);
+            add_terms(&window, words, terms);
+        }
+        rejoin_warp();
     }
     empty_window(&window, words);
     return not_finite;

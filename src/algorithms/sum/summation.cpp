@@ -2,6 +2,7 @@
 
 #include "base/units.hpp"
 #include "core/access.hpp"
+#include "core/platforms.hpp"
 #include "core/program_state.hpp"
 #include "sum.cl.hpp"
 
@@ -52,10 +53,14 @@ std::string sum_flags(const DeviceInfo& device, std::span<const Operand> operand
     const bool split_products =
         operands.size() == 2 && significant_bits(operands[0]) + significant_bits(operands[1]) > 53;
     std::string flags =
-        fmt::format("-D{} -DORIGIN={} -DTOTAL_WORDS={} -DGROUP_SIZE={} -DLANES={} -DSTEPS={} -DDEPTH={} "
-                    "-DCOPIES={} -DSPLIT_PRODUCTS={:d}",
-                    choose_fold(device, operands), DeviceTotal::origin, DeviceTotal::words, tuning.group_size,
-                    tuning.lanes, tuning.steps, tuning.depth, tuning.copies, split_products);
+        fmt::format("-D{} -DORIGIN={} -DTOTAL_WORDS={} -DSPLIT_PRODUCTS={:d}", choose_fold(device, operands),
+                    DeviceTotal::origin, DeviceTotal::words, split_products);
+    flags += fmt::format(" -DGROUP_SIZE={} -DLANES={} -DSTEPS={} -DDEPTH={} -DSLACK_BITS={} -DCOPIES={}",
+                         tuning.group_size, tuning.lanes, tuning.steps, tuning.depth, tuning.slack_bits,
+                         tuning.copies);
+    if (is_nvidia(device) && tuning.group_size % 32 == 0) {
+        flags += " -DNVIDIA_PTX";
+    }
     for (std::size_t index = 0; index < operands.size(); ++index) {
         const ElementTraits& traits = traits_of(operands[index].type);
         flags += fmt::format(" -D{0}_BITS={1} -D{0}_SIZE={2} -D{0}_KIND={3} -D{0}_SWAPPED={4:d}", "XY"[index],
@@ -101,8 +106,9 @@ void Summation::enqueue(std::span<const Region> regions, std::uint64_t first, st
     const std::uint64_t tiles = count / (std::uint64_t{tuning_.group_size} * tuning_.steps * tuning_.lanes);
     const std::uint64_t wanted_groups =
         std::uint64_t{queue_.device().info().compute_units} * tuning_.groups_per_unit;
-    const std::uint64_t tiles_per_group = std::clamp<std::uint64_t>(
-        (tiles + wanted_groups - 1) / wanted_groups, tuning_.least_tiles, tuning_.most_tiles);
+    const std::uint64_t tiles_per_group =
+        std::min(std::max<std::uint64_t>((tiles + wanted_groups - 1) / wanted_groups, tuning_.least_tiles),
+                 most_tiles(queue_.device().info(), tuning_));
     const std::uint64_t groups = std::max<std::uint64_t>(1, (tiles + tiles_per_group - 1) / tiles_per_group);
 
     std::vector<Argument> arguments{argument_of(total_), argument_of(count), argument_of(tiles_per_group)};

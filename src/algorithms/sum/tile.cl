@@ -7,6 +7,14 @@
 #define TILE (GROUP_SIZE * STEPS * LANES)
 #define RUN_AT(start, step) ((start) + (step) * (GROUP_SIZE * LANES))
 
+// Ends a tile. After a rare branch with a loop in it, NVIDIA would let a warp's work-items drift apart for
+// good, and their loads with them.
+INLINE void rejoin_warp(void) {
+#ifdef NVIDIA_PTX
+    asm volatile("bar.warp.sync 0xffffffff;");
+#endif
+}
+
 // Adds a work-item's part of a tile one element at a time: slow, but right for any value on any device.
 INLINE uint deposit_tile(Words words, OPERAND_PARAMETERS, ulong start) {
     uint not_finite = 0;
