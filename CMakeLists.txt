@@ -34,6 +34,7 @@ target_link_libraries(cleat INTERFACE $<LINK_ONLY:cleat_algorithms> $<LINK_ONLY:
 if(CLEAT_BUILD_COMMAND)
     add_subdirectory(src/check)
     add_subdirectory(src/io)
+    add_subdirectory(src/runner)
     add_subdirectory(src/totals)
     add_subdirectory(src/doctor)
     add_subdirectory(src/cli)

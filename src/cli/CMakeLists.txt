@@ -9,6 +9,7 @@ add_executable(cleat_command
     input_options.cpp
     main.cpp
     progress_bar.cpp
+    run.cpp
     sum.cpp
     trace.cpp
 )
@@ -17,6 +18,7 @@ target_link_libraries(cleat_command PRIVATE
     cleat_check_report
     cleat_doctor
     cleat_io
+    cleat_runner
     cleat_totals
     CLI11::CLI11 nlohmann_json::nlohmann_json
 )

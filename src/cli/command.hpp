@@ -22,6 +22,7 @@ Action declare_devices(CLI::App& command);
 Action declare_doctor(CLI::App& command);
 Action declare_dot(CLI::App& command);
 Action declare_explain(CLI::App& command);
+Action declare_run(CLI::App& command);
 Action declare_sum(CLI::App& command);
 Action declare_trace(CLI::App& command);
 

@@ -110,29 +110,38 @@ void apply_input_flag(const InputFlag& flag, const CLI::results_t& values, Input
 
 } // namespace
 
-std::shared_ptr<const InputList> declare_input_options(CLI::App& command, std::size_t inputs) {
+InputOptionsReader declare_input_flags(CLI::App& command) {
     constexpr const char* group = "Input";
-    const auto list = std::make_shared<InputList>(inputs, io::InputOptions{.shared = inputs > 1});
     for (const InputFlag& flag : input_flags) {
-        const auto apply = [&flag, list](const CLI::results_t& values) {
-            apply_input_flag(flag, values, *list);
-            return true;
-        };
-        command.add_option(flag.name, CLI::callback_t{apply}, flag.description)
+        command.add_option(flag.name)
+            ->description(flag.description)
             ->type_name(flag.value_name)
             ->take_all()
             ->group(group);
     }
-    const auto add_header_flag = [&](const char* name, bool header, const char* description) {
-        const auto set = [list, header] {
-            for (io::InputOptions& options : *list) {
-                options.header = header;
+    CLI::Option* const header =
+        command.add_flag("--header")->description("A table has a row of column names")->group(group);
+    command.add_flag("--no-header")->description("A table starts with data")->group(group)->excludes(header);
+
+    return [&command](std::size_t count) {
+        io::InputOptions common{.shared = count > 1};
+        if (command.count("--header") + command.count("--no-header") > 0) {
+            common.header = command.count("--header") > 0;
+        }
+        InputList inputs(count, common);
+        for (const InputFlag& flag : input_flags) {
+            if (command.count(flag.name) > 0) {
+                apply_input_flag(flag, command.get_option(flag.name)->results(), inputs);
             }
-        };
-        return command.add_flag_callback(name, set, description)->group(group);
+        }
+        return inputs;
     };
-    CLI::Option* const header = add_header_flag("--header", true, "A table has a row of column names");
-    add_header_flag("--no-header", false, "A table starts with data")->excludes(header);
+}
+
+std::shared_ptr<const InputList> declare_input_options(CLI::App& command, std::size_t inputs) {
+    const auto list = std::make_shared<InputList>();
+    command.parse_complete_callback(
+        [list, inputs, read = declare_input_flags(command)] { *list = read(inputs); });
     return list;
 }
 

@@ -2,6 +2,7 @@
 
 #include "io/options.hpp"
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -10,6 +11,12 @@ class App;
 }
 
 namespace cleat::cli {
+
+/// After parsing, gives the options of each of `count` input files.
+using InputOptionsReader = std::function<std::vector<io::InputOptions>(std::size_t count)>;
+
+/// Like declare_input_options(), for a command that takes any number of files.
+InputOptionsReader declare_input_flags(CLI::App& command);
 
 /// Declares the flags that say how to read a command's `inputs` input files. Parsing fills the result, which
 /// has one entry for each file. A flag with a value may be given once for all files, or once for each.

@@ -1,0 +1,177 @@
+// cleat run.
+#include "command.hpp"
+#include "compute_options.hpp"
+#include "input_options.hpp"
+#include "json_text.hpp"
+#include "program_options.hpp"
+#include "runner/kernel_run.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <unistd.h>
+
+namespace cleat::cli {
+namespace {
+
+/// The NAME=VALUE words of a flag, in their order.
+std::vector<std::pair<std::string, std::string>> assignments_of(const CLI::App& command,
+                                                                const std::string& flag) {
+    std::vector<std::pair<std::string, std::string>> assignments;
+    for (const std::string& word : command.get_option(flag)->results()) {
+        const std::size_t equals = word.find('=');
+        if (equals == 0 || equals == std::string::npos || equals + 1 == word.size()) {
+            throw CLI::ValidationError{
+                flag, fmt::format("'{}' is not {}", word, command.get_option(flag)->get_type_name())};
+        }
+        const std::string name = word.substr(0, equals);
+        if (std::ranges::count(assignments, name, &std::pair<std::string, std::string>::first) > 0) {
+            throw CLI::ValidationError{flag, fmt::format("'{}' is given twice", name)};
+        }
+        assignments.emplace_back(name, word.substr(equals + 1));
+    }
+    return assignments;
+}
+
+/// "640,480" or "640x480".
+std::vector<std::uint64_t> parse_sizes(const std::string& flag, std::string text, std::size_t most) {
+    std::ranges::replace(text, 'x', ',');
+    std::vector<std::uint64_t> sizes;
+    for (const std::string& word : CLI::detail::split(text, ',')) {
+        if (word.size() == 3 && word.front() == '0') {
+            throw CLI::ValidationError{
+                flag, fmt::format("in '{}', commas separate dimensions, not thousands", text)};
+        }
+        sizes.push_back(parse_count(flag, word));
+    }
+    if (sizes.size() > most) {
+        throw CLI::ValidationError{flag, fmt::format("'{}' has more than {} dimensions", text, most)};
+    }
+    return sizes;
+}
+
+void add_outputs(const CLI::App& command, runner::Request& request) {
+    for (const auto& [name, path] : assignments_of(command, "--out")) {
+        if (!path.ends_with(".npy")) {
+            throw CLI::ValidationError{
+                "--out", fmt::format("outputs are .npy files, so '{}' has to end in .npy", path)};
+        }
+        for (const auto& [other, other_path] : request.outputs) {
+            if (std::filesystem::absolute(path).lexically_normal() ==
+                std::filesystem::absolute(other_path).lexically_normal()) {
+                throw CLI::ValidationError{
+                    "--out", fmt::format("'{}' and '{}' would both be written to '{}'", other, name, path)};
+            }
+        }
+        probe_output(path);
+        request.outputs[name] = path;
+    }
+}
+
+runner::Request request_from(const CLI::App& command, const std::vector<io::InputOptions>& input_options) {
+    constexpr std::size_t most_axes = 31;
+    runner::Request request{.source_path = command.get_option("FILE")->as<std::string>(),
+                            .kernel = command.get_option("--kernel")->as<std::string>(),
+                            .defines = command.get_option("-D")->results()};
+    for (const auto& [name, path] : assignments_of(command, "--in")) {
+        request.inputs.push_back({name, path, input_options.at(request.inputs.size())});
+    }
+    for (const auto& [name, text] : assignments_of(command, "--set")) {
+        request.values[name] = text;
+    }
+    for (const auto& [name, text] : assignments_of(command, "--length")) {
+        request.lengths[name] = parse_sizes("--length", text, most_axes);
+    }
+    for (const auto& [name, text] : assignments_of(command, "--local")) {
+        request.locals[name] = parse_count("--local", text);
+    }
+    for (const auto& [flag, sizes] :
+         {std::pair{"--range", &request.range}, std::pair{"--group", &request.group}}) {
+        if (command.count(flag) > 0) {
+            *sizes = parse_sizes(flag, command.get_option(flag)->as<std::string>(), 3);
+        }
+    }
+    add_outputs(command, request);
+    return request;
+}
+
+/// Becomes `cleat check -- cleat run ...`, with the same arguments but --check.
+[[noreturn]] void rerun_under_checker(const CLI::App& command) {
+    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+    std::vector<std::string> words{self, "check", "--", self, "run"};
+    for (const CLI::Option* option : command.get_options()) {
+        for (const std::string& value :
+             option->get_name() == "--check" ? CLI::results_t{} : option->results()) {
+            if (!option->get_positional()) {
+                words.push_back(option->get_name());
+            }
+            if (option->get_expected_max() > 0) {
+                words.push_back(value);
+            }
+        }
+    }
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    execv(self.c_str(), arguments.data());
+    throw std::system_error{errno, std::generic_category(), "cannot start " + self};
+}
+
+void run_and_report(const runner::Request& request, const ComputeOptions& options, bool shows_time) {
+    const std::vector<Device> devices = Device::select(options.device);
+    const std::string& device = devices.front().info().name;
+    if (devices.size() > 1) {
+        fmt::print(stderr, "warning: one launch runs on one device, '{}'\n", device);
+    }
+    const Queue queue{Context{devices.front(), {.memory_limit = options.memory_limit}}, {.timing = true}};
+    const runner::Outcome outcome = runner::run_kernel(queue, request);
+    for (const std::string& warning : outcome.warnings) {
+        fmt::print(stderr, "warning: {}\n", warning);
+    }
+    const double seconds = std::chrono::duration<double>{outcome.duration}.count();
+    if (options.json) {
+        fmt::print("{}\n", json_text({{"kernel", outcome.kernel},
+                                      {"device", device},
+                                      {"range", outcome.range},
+                                      {"seconds", seconds}}));
+    } else if (shows_time) {
+        fmt::print("{}: {} work-items in {:.3f} ms on {}\n", outcome.kernel, fmt::join(outcome.range, " x "),
+                   1e3 * seconds, device);
+    }
+}
+
+} // namespace
+
+Action declare_run(CLI::App& command) {
+    const auto add = [&](const char* flag, const char* value_name, const char* description) {
+        return command.add_option(flag)->type_name(value_name)->description(description);
+    };
+    add("FILE", "", "OpenCL C source")->required();
+    add("--kernel", "NAME", "The kernel to run, if the source has several");
+    add("--in", "NAME=FILE", "Fill an array parameter from a file, converted to its type")->take_all();
+    add("--out", "NAME=FILE.npy", "Save an array parameter; it starts as zeros unless it has an --in too")
+        ->take_all();
+    add("--set", "NAME=VALUE", "A number, or a vector such as 1,2,3")->take_all();
+    add("--length", "NAME=N[,N...]", "An output's length or shape (default: the first input's)")->take_all();
+    add("--local", "NAME=COUNT", "The elements of a __local parameter")->take_all();
+    add("--range", "N[,N,N]", "The work-items (default: the first input's length)");
+    add("--group", "N[,N,N]", "The work-items of one group");
+    add("-D", "NAME[=VALUE]", "Define a macro")->take_all();
+    command.add_flag("--time")->description("Print the kernel's running time");
+    command.add_flag("--check")->description("Run under 'cleat check'");
+    const auto input_options = declare_input_flags(command);
+    const auto options = declare_compute_options(command);
+    return [&command, input_options, options] {
+        const runner::Request request = request_from(command, input_options(command.count("--in")));
+        if (command.count("--check") > 0) {
+            rerun_under_checker(command);
+        }
+        try {
+            run_and_report(request, *options, command.count("--time") > 0);
+        } catch (const runner::Mismatch& mismatch) {
+            throw CLI::ValidationError{mismatch.what()};
+        }
+        return exit_done;
+    };
+}
+
+} // namespace cleat::cli

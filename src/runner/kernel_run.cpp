@@ -1,0 +1,180 @@
+#include "runner/kernel_run.hpp"
+
+#include "base/units.hpp"
+#include "core/access.hpp"
+#include "core/grid_check.hpp"
+#include "runner/arrays.hpp"
+#include "runner/bindings.hpp"
+#include "runner/values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cleat::runner {
+namespace {
+
+using detail::Access;
+using detail::Argument;
+using detail::Parameter;
+
+Kernel build_requested_kernel(const Queue& queue, const Request& request) {
+    std::string flags;
+    for (const std::string& define : request.defines) {
+        flags += " -D" + define;
+    }
+    const Program program = Program::from_file(queue, request.source_path, flags);
+    const std::vector<std::string> names = program.kernel_names();
+    if (names.empty()) {
+        throw Error{fmt::format("'{}' has no kernel", request.source_path), "is __kernel missing?"};
+    }
+    if (request.kernel.empty() ? names.size() > 1 : std::ranges::count(names, request.kernel) == 0) {
+        throw Mismatch{
+            fmt::format("'{}' has {}; choose among these with --kernel: {}", request.source_path,
+                        request.kernel.empty() ? "several kernels" : "no kernel '" + request.kernel + "'",
+                        fmt::join(names, ", "))};
+    }
+    return program.kernel(request.kernel.empty() ? names.front() : request.kernel);
+}
+
+/// At most UINT64_MAX, which no device has room for.
+std::uint64_t product_of(const io::Shape& sizes) {
+    std::uint64_t product = 1;
+    for (const std::uint64_t size : sizes) {
+        product = size != 0 && product > UINT64_MAX / size ? UINT64_MAX : product * size;
+    }
+    return product;
+}
+
+class KernelRun {
+public:
+    KernelRun(const Queue& queue, const Request& request)
+        : queue_{queue}, request_{request}, kernel_{build_requested_kernel(queue, request)},
+          signature_{Access::state(kernel_).signature()} {}
+
+    Outcome run() {
+        check_bindings(request_, signature_);
+        for (const InputFile& input : request_.inputs) {
+            const Parameter& parameter =
+                *std::ranges::find(signature_.parameters, input.parameter, &Parameter::name);
+            arrays_[input.parameter] = read_kernel_array(input, *parameter.type, outcome_.warnings);
+        }
+        const Grid grid = choose_grid();
+        std::vector<Argument> arguments;
+        for (const Parameter& parameter : signature_.parameters) {
+            arguments.push_back(make_argument(parameter));
+        }
+
+        Event launch;
+        Access::launch(queue_, kernel_, grid, arguments, nullptr, &launch);
+        outcome_.kernel = kernel_.name();
+        outcome_.duration = launch.duration();
+        for (const auto& [name, path] : request_.outputs) {
+            Access::read(queue_, buffers_.at(name), arrays_.at(name).bytes);
+            warn_of_missed_tail(name, detail::volume(grid.items()));
+        }
+        for (const auto& [name, path] : request_.outputs) {
+            write_kernel_array(path, arrays_.at(name));
+        }
+        return outcome_;
+    }
+
+private:
+    const KernelArray* first_input() const {
+        return request_.inputs.empty() ? nullptr : &arrays_.at(request_.inputs.front().parameter);
+    }
+
+    Grid choose_grid() {
+        std::vector<std::uint64_t>& range = outcome_.range = request_.range;
+        if (range.empty() && first_input() == nullptr) {
+            reject(signature_, "with no --in to take the number of work-items from, give it with --range");
+        }
+        if (range.empty()) {
+            range = {first_input()->size()};
+        }
+        const Grid grid = range.size() == 1   ? Grid{range[0]}
+                          : range.size() == 2 ? Grid{range[0], range[1]}
+                                              : Grid{range[0], range[1], range[2]};
+        const std::optional<Grid::Shape>& required = Access::state(kernel_).limits().required_group;
+        if (request_.group.empty() && !required) {
+            return grid;
+        }
+        Grid::Shape group = request_.group.empty() ? *required : Grid::Shape{1, 1, 1};
+        std::ranges::copy(request_.group, group.begin());
+        const Grid grouped = grid.in_groups_of(group[0], group[1], group[2]);
+        if (const Grid::Shape whole = grouped.rounded_up().items(); whole != grid.items()) {
+            reject(signature_,
+                   fmt::format(
+                       "the range {} is not a multiple of the group {}: give --range {}, and let the extra "
+                       "work-items return early",
+                       detail::describe_shape(grid.items(), grid.dimensions()),
+                       detail::describe_shape(group, grid.dimensions()),
+                       fmt::join(whole.begin(), whole.begin() + grid.dimensions(), ",")));
+        }
+        return grouped;
+    }
+
+    Argument make_argument(const Parameter& parameter) {
+        const detail::ValueType& type = *parameter.type;
+        if (parameter.space == detail::Space::local) {
+            return {.kind = Argument::Kind::local, .type = type, .count = request_.locals.at(parameter.name)};
+        }
+        if (parameter.space == detail::Space::value) {
+            const std::string& text = request_.values.at(parameter.name);
+            if (!(values_[parameter.name] = parse_value(text, type))) {
+                reject(signature_, fmt::format("--set gives '{}' to '{}', which is no {}", text,
+                                               describe(parameter), describe(type)));
+            }
+            return {.type = type, .value = values_[parameter.name]->data()};
+        }
+        const auto [place, is_new] = arrays_.try_emplace(parameter.name, KernelArray{type});
+        KernelArray& array = place->second;
+        array.shape = is_new ? shape_of_output(parameter.name) : array.shape;
+        const detail::Region& buffer =
+            buffers_[parameter.name] = {queue_, product_of(array.shape), type.size};
+        array.bytes.resize(buffer.size());
+        Access::write(queue_, buffer, array.bytes);
+        return {.kind = Argument::Kind::view, .type = type, .region = &buffer};
+    }
+
+    io::Shape shape_of_output(const std::string& name) const {
+        if (request_.lengths.contains(name)) {
+            return request_.lengths.at(name);
+        }
+        // The first dimension of a range changes fastest, like an array's last axis.
+        return first_input() != nullptr ? first_input()->shape
+                                        : io::Shape{outcome_.range.rbegin(), outcome_.range.rend()};
+    }
+
+    void warn_of_missed_tail(const std::string& name, std::uint64_t work_items) {
+        const KernelArray& array = arrays_.at(name);
+        const bool was_read = std::ranges::count(request_.inputs, name, &InputFile::parameter) > 0;
+        if (was_read || request_.lengths.contains(name) || work_items >= array.size()) {
+            return;
+        }
+        if (std::ranges::all_of(std::span{array.bytes}.subspan(work_items * array.type.size),
+                                [](std::byte byte) { return byte == std::byte{}; })) {
+            outcome_.warnings.push_back(fmt::format("elements {}..{} of '{}' are still zero, and the launch "
+                                                    "had only {}: raise --range, or give --length",
+                                                    work_items, array.size() - 1, name,
+                                                    base::counted(work_items, "work-item")));
+        }
+    }
+
+    const Queue& queue_;
+    const Request& request_;
+    Kernel kernel_;
+    const detail::Signature& signature_;
+    std::map<std::string, KernelArray> arrays_;
+    std::map<std::string, detail::Region> buffers_;
+    std::map<std::string, std::optional<std::vector<std::byte>>> values_;
+    Outcome outcome_;
+};
+
+} // namespace
+
+Outcome run_kernel(const Queue& queue, const Request& request) {
+    return KernelRun{queue, request}.run();
+}
+
+} // namespace cleat::runner
