@@ -130,6 +130,10 @@ bool is_nvidia(const DeviceInfo& device) {
     return device.platform == "NVIDIA CUDA";
 }
 
+bool is_pocl(const DeviceInfo& device) {
+    return device.platform == "Portable Computing Language";
+}
+
 bool limits_loop_turns(const DeviceInfo& device) {
     return device.name.starts_with("llvmpipe");
 }

@@ -18,6 +18,7 @@ struct Platform {
 std::vector<Platform> survey_platforms();
 
 bool is_nvidia(const DeviceInfo& device);
+bool is_pocl(const DeviceInfo& device);
 
 /// Mesa's llvmpipe silently leaves a work-item's loops after 65,535 turns in all.
 bool limits_loop_turns(const DeviceInfo& device);

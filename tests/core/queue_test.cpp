@@ -87,6 +87,25 @@ TEST_F(Queues, ServeSeveralThreadsWithOneKernel) {
     }
 }
 
+TEST(Threads, RunOneKernelOverGridsOfAnySizesAtOnce) {
+    // Left to itself, PoCL before version 6 aborts on this.
+    const auto count_up = [](int step) {
+        const Queue queue{Device::best()};
+        const Kernel increment = basic_kernel(queue, "increment");
+        const auto counter = queue.upload(std::array{0});
+        int expected = 0;
+        for (int groups = step; groups <= 60 * step; groups += step) {
+            for (int repeat = 0; repeat < 10; ++repeat, expected += 8 * groups) {
+                queue.run(increment, Grid{8 * static_cast<unsigned>(groups)}.in_groups_of(8), counter);
+            }
+        }
+        EXPECT_THAT(queue.download(counter), ElementsAre(expected));
+    };
+    auto other = std::async(std::launch::async, count_up, 13);
+    count_up(17);
+    other.get();
+}
+
 TEST_F(Queues, WaitForEachOther) {
     const Queue second{queue.context()};
     const Kernel increment = basic_kernel(queue, "increment");

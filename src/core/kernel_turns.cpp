@@ -1,0 +1,32 @@
+#include "core/kernel_turns.hpp"
+
+#include "core/driver.hpp"
+#include "core/platforms.hpp"
+
+#include <cstdlib>
+#include <map>
+
+namespace cleat::detail {
+
+KernelTurns* KernelTurns::of(const DeviceInfo& device, const std::string& kernel) {
+    if (!is_pocl(device) || std::atoi(device.driver_version.c_str()) >= 6) {
+        return nullptr;
+    }
+    static std::mutex mutex;
+    static std::map<std::string, KernelTurns> turns;
+    const std::scoped_lock lock{mutex};
+    return &turns[kernel];
+}
+
+std::unique_lock<std::mutex> KernelTurns::take(const std::shared_ptr<_cl_command_queue>& queue) {
+    std::unique_lock lock{mutex_};
+    if (const std::shared_ptr<_cl_command_queue> last = last_queue_.lock(); last != queue) {
+        if (last) {
+            driver().clFinish(last.get()); // a failure there is reported by that queue
+        }
+        last_queue_ = queue;
+    }
+    return lock;
+}
+
+} // namespace cleat::detail
