@@ -18,96 +18,89 @@ namespace {
 
 namespace compute = boost::compute;
 
-struct BoostArrays {
-    using Array = compute::vector<std::uint32_t>;
+using compute::lambda::_1;
 
-    BoostArrays(cl_command_queue native, const Inputs& inputs)
-        : queue{native}, random{inputs.random, queue}, bytes{inputs.bytes, queue}, stretches{inputs.stretches,
-                                                                                             queue},
-          output(random.size(), queue.get_context()), keys(random.size(), queue.get_context()) {}
+class BoostTasks {
+public:
+    BoostTasks(cl_command_queue native, const Inputs& inputs)
+        : queue_{native}, random_{inputs.random, queue_}, bytes_{inputs.bytes, queue_},
+          stretches_{inputs.stretches, queue_}, output_(random_.size(), queue_.get_context()),
+          keys_(random_.size(), queue_.get_context()) {}
+
+    void transform() {
+        compute::transform(random_.begin(), random_.end(), output_.begin(), 3 * _1 + 1, queue_);
+    }
+    void reduce() { compute::reduce(random_.begin(), random_.end(), &returned_, queue_); }
+    void argmin() { note(compute::min_element(random_.begin(), random_.end(), queue_)); }
+    void scan() { compute::inclusive_scan(random_.begin(), random_.end(), output_.begin(), queue_); }
+    void sort() { compute::sort(output_.begin(), output_.end(), queue_); }
+    void sort_by_key() { compute::stable_sort_by_key(keys_.begin(), keys_.end(), output_.begin(), queue_); }
+
+    void copy_if() {
+        note(compute::copy_if(random_.begin(), random_.end(), output_.begin(), _1 % 2 != 0, queue_));
+    }
+
+    void reduce_by_key() {
+        const auto ends = compute::reduce_by_key(stretches_.begin(), stretches_.end(), random_.begin(),
+                                                 keys_.begin(), output_.begin(), queue_);
+        note(ends.second);
+    }
+
+    void restore_keys() { compute::copy(random_.begin(), random_.end(), output_.begin(), queue_); }
+
+    void restore_pairs() {
+        compute::copy(random_.begin(), random_.end(), keys_.begin(), queue_);
+        compute::copy(bytes_.begin(), bytes_.end(), output_.begin(), queue_);
+    }
+
+    std::uint32_t returned() const { return returned_; }
 
     Words download(std::size_t count) {
         Words words(count);
-        queue.enqueue_read_buffer(output.get_buffer(), 0, count * sizeof(std::uint32_t), words.data());
+        queue_.enqueue_read_buffer(output_.get_buffer(), 0, count * sizeof(std::uint32_t), words.data());
         return words;
     }
 
-    compute::command_queue queue;
-    Array random;
-    Array bytes;
-    Array stretches;
-    Array output;
-    Array keys;
-    std::uint32_t returned = 0;
-};
+private:
+    using Array = compute::vector<std::uint32_t>;
 
-std::uint32_t index_of(const BoostArrays::Array::iterator& position) {
-    return static_cast<std::uint32_t>(position.get_index());
-}
+    void note(const Array::iterator& position) {
+        returned_ = static_cast<std::uint32_t>(position.get_index());
+    }
+
+    compute::command_queue queue_;
+    Array random_;
+    Array bytes_;
+    Array stretches_;
+    Array output_;
+    Array keys_;
+    std::uint32_t returned_ = 0;
+};
 
 } // namespace
 
 Entries boost_entries(const Queue& queue, const Inputs& inputs) {
-    using compute::lambda::_1;
-    const auto arrays = std::make_shared<BoostArrays>(queue.native(), inputs);
-    const auto finished = [=](void (*work)(BoostArrays&)) {
+    const auto tasks = std::make_shared<BoostTasks>(queue.native(), inputs);
+    const auto finished = [=](void (BoostTasks::*work)()) {
         return [=] {
-            work(*arrays);
-            arrays->queue.finish();
+            std::invoke(work, *tasks);
+            queue.finish();
         };
     };
-    const auto whole_output = [=] { return arrays->download(arrays->output.size()); };
-    const auto counted_output = [=] { return arrays->download(arrays->returned); };
-    const auto single_value = [=] { return Words{arrays->returned}; };
-
-    Entries entries;
-    entries[Task::transform] = {finished([](BoostArrays& a) {
-                                    compute::transform(a.random.begin(), a.random.end(), a.output.begin(),
-                                                       3 * _1 + 1, a.queue);
-                                }),
-                                whole_output};
-    entries[Task::reduce] = {finished([](BoostArrays& a) {
-                                 compute::reduce(a.random.begin(), a.random.end(), &a.returned, a.queue);
-                             }),
-                             single_value};
-    entries[Task::argmin] = {finished([](BoostArrays& a) {
-                                 a.returned = index_of(
-                                     compute::min_element(a.random.begin(), a.random.end(), a.queue));
-                             }),
-                             single_value};
-    entries[Task::scan] = {finished([](BoostArrays& a) {
-                               compute::inclusive_scan(a.random.begin(), a.random.end(), a.output.begin(),
-                                                       a.queue);
-                           }),
-                           whole_output};
-    entries[Task::copy_if] = {finished([](BoostArrays& a) {
-                                  a.returned =
-                                      index_of(compute::copy_if(a.random.begin(), a.random.end(),
-                                                                a.output.begin(), _1 % 2 != 0, a.queue));
-                              }),
-                              counted_output};
-    entries[Task::reduce_by_key] = {
-        finished([](BoostArrays& a) {
-            a.returned =
-                index_of(compute::reduce_by_key(a.stretches.begin(), a.stretches.end(), a.random.begin(),
-                                                a.keys.begin(), a.output.begin(), a.queue)
-                             .second);
-        }),
-        counted_output};
-    entries[Task::sort] = {
-        finished([](BoostArrays& a) { compute::sort(a.output.begin(), a.output.end(), a.queue); }),
-        whole_output, finished([](BoostArrays& a) {
-            compute::copy(a.random.begin(), a.random.end(), a.output.begin(), a.queue);
-        })};
-    entries[Task::sort_by_key] = {
-        finished([](BoostArrays& a) {
-            compute::stable_sort_by_key(a.keys.begin(), a.keys.end(), a.output.begin(), a.queue);
-        }),
-        whole_output, finished([](BoostArrays& a) {
-            compute::copy(a.random.begin(), a.random.end(), a.keys.begin(), a.queue);
-            compute::copy(a.bytes.begin(), a.bytes.end(), a.output.begin(), a.queue);
-        })};
-    return entries;
+    const auto whole_output = [=, count = inputs.random.size()] { return tasks->download(count); };
+    const auto counted_output = [=] { return tasks->download(tasks->returned()); };
+    const auto single_value = [=] { return Words{tasks->returned()}; };
+    return {
+        {Task::transform, {finished(&BoostTasks::transform), whole_output}},
+        {Task::reduce, {finished(&BoostTasks::reduce), single_value}},
+        {Task::argmin, {finished(&BoostTasks::argmin), single_value}},
+        {Task::scan, {finished(&BoostTasks::scan), whole_output}},
+        {Task::copy_if, {finished(&BoostTasks::copy_if), counted_output}},
+        {Task::reduce_by_key, {finished(&BoostTasks::reduce_by_key), counted_output}},
+        {Task::sort, {finished(&BoostTasks::sort), whole_output, finished(&BoostTasks::restore_keys)}},
+        {Task::sort_by_key,
+         {finished(&BoostTasks::sort_by_key), whole_output, finished(&BoostTasks::restore_pairs)}},
+    };
 }
 
 } // namespace cleat::bench

@@ -74,60 +74,44 @@ Entries cub_entries(const Inputs& inputs) {
     const auto single_value = [=] { return download(single, 1); };
     const auto counted_output = [=] { return download(output, single_value()[0]); };
 
-    Entries entries;
-    entries[Task::transform] = {[=] { run_transform(random, output, count); }, whole_output};
-    entries[Task::reduce] = {prepared(
-                                 [=](void* storage, std::size_t& size) {
-                                     return cub::DeviceReduce::Sum(storage, size, random.get(), single.get(),
-                                                                   count);
-                                 },
-                                 single),
-                             single_value};
-    entries[Task::argmin] = {prepared(
-                                 [=](void* storage, std::size_t& size) {
-                                     return cub::DeviceReduce::ArgMin(storage, size, random.get(),
-                                                                      output.get(), single.get(), count);
-                                 },
-                                 single),
-                             single_value};
-    entries[Task::scan] = {prepared([=](void* storage, std::size_t& size) {
-                               return cub::DeviceScan::InclusiveSum(storage, size, random.get(), output.get(),
-                                                                    count);
-                           }),
-                           whole_output};
-    entries[Task::copy_if] = {prepared(
-                                  [=](void* storage, std::size_t& size) {
-                                      return cub::DeviceSelect::If(storage, size, random.get(), output.get(),
-                                                                   single.get(), count, IsOdd{});
-                                  },
-                                  single),
-                              counted_output};
-    entries[Task::histogram] = {prepared([=](void* storage, std::size_t& size) {
-                                    return cub::DeviceHistogram::HistogramEven(
-                                        storage, size, bytes.get(), output.get(), histogram_bins + 1, 0U,
-                                        histogram_bins, count);
-                                }),
-                                [=] { return download(output, histogram_bins); }};
-    entries[Task::reduce_by_key] = {prepared(
-                                        [=](void* storage, std::size_t& size) {
-                                            return cub::DeviceReduce::ReduceByKey(
-                                                storage, size, stretches.get(), keys.get(), random.get(),
-                                                output.get(), single.get(), cuda::std::plus<>{}, count);
-                                        },
-                                        single),
-                                    counted_output};
-    entries[Task::sort] = {prepared([=](void* storage, std::size_t& size) {
-                               return cub::DeviceRadixSort::SortKeys(storage, size, random.get(),
-                                                                     output.get(), count);
-                           }),
-                           whole_output};
-    entries[Task::sort_by_key] = {prepared([=](void* storage, std::size_t& size) {
-                                      return cub::DeviceRadixSort::SortPairs(storage, size, random.get(),
-                                                                             keys.get(), bytes.get(),
-                                                                             output.get(), count);
-                                  }),
-                                  whole_output};
-    return entries;
+    const auto reduce = [=](void* storage, std::size_t& size) {
+        return cub::DeviceReduce::Sum(storage, size, random.get(), single.get(), count);
+    };
+    const auto argmin = [=](void* storage, std::size_t& size) {
+        return cub::DeviceReduce::ArgMin(storage, size, random.get(), output.get(), single.get(), count);
+    };
+    const auto scan = [=](void* storage, std::size_t& size) {
+        return cub::DeviceScan::InclusiveSum(storage, size, random.get(), output.get(), count);
+    };
+    const auto copy_if = [=](void* storage, std::size_t& size) {
+        return cub::DeviceSelect::If(storage, size, random.get(), output.get(), single.get(), count, IsOdd{});
+    };
+    const auto histogram = [=](void* storage, std::size_t& size) {
+        return cub::DeviceHistogram::HistogramEven(storage, size, bytes.get(), output.get(),
+                                                   histogram_bins + 1, 0U, histogram_bins, count);
+    };
+    const auto reduce_by_key = [=](void* storage, std::size_t& size) {
+        return cub::DeviceReduce::ReduceByKey(storage, size, stretches.get(), keys.get(), random.get(),
+                                              output.get(), single.get(), cuda::std::plus<>{}, count);
+    };
+    const auto sort = [=](void* storage, std::size_t& size) {
+        return cub::DeviceRadixSort::SortKeys(storage, size, random.get(), output.get(), count);
+    };
+    const auto sort_by_key = [=](void* storage, std::size_t& size) {
+        return cub::DeviceRadixSort::SortPairs(storage, size, random.get(), keys.get(), bytes.get(),
+                                               output.get(), count);
+    };
+    return {
+        {Task::transform, {[=] { run_transform(random, output, count); }, whole_output}},
+        {Task::reduce, {prepared(reduce, single), single_value}},
+        {Task::argmin, {prepared(argmin, single), single_value}},
+        {Task::scan, {prepared(scan), whole_output}},
+        {Task::copy_if, {prepared(copy_if, single), counted_output}},
+        {Task::histogram, {prepared(histogram), [=] { return download(output, histogram_bins); }}},
+        {Task::reduce_by_key, {prepared(reduce_by_key, single), counted_output}},
+        {Task::sort, {prepared(sort), whole_output}},
+        {Task::sort_by_key, {prepared(sort_by_key), whole_output}},
+    };
 }
 
 } // namespace cleat::bench
