@@ -8,7 +8,7 @@ cleat_module(core
         event.cpp
         grid_check.cpp
         kernel.cpp
-                kernel_turns.cpp
+        kernel_turns.cpp
         launch.cpp
         memory.cpp
         parallel.cpp

@@ -30,8 +30,8 @@ bool is_chosen(const DeviceInfo& device, std::size_t index, const std::string& c
     if (choice == "gpu" || choice == "cpu") {
         return kind_name(device.kind) == choice;
     }
-    const bool is_pocl = choice == "pocl" && device.platform == "Portable Computing Language";
-    return is_pocl || lower_case(device.name).find(choice) != std::string::npos ||
+    return (choice == "pocl" && is_pocl(device)) ||
+           lower_case(device.name).find(choice) != std::string::npos ||
            lower_case(device.platform).find(choice) != std::string::npos;
 }
 

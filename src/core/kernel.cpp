@@ -32,7 +32,8 @@ std::shared_ptr<KernelState> adopt_kernel(const Device& device, cl_kernel native
 
 KernelState::KernelState(std::shared_ptr<ProgramState> program, Owned<cl_kernel> handle, Signature signature)
     : program_{std::move(program)}, handle_{std::move(handle)},
-      signature_{std::move(signature)}, limits_{read_limits(handle_.get(), program_->device().native())} {}
+      signature_{std::move(signature)}, limits_{read_limits(handle_.get(), program_->device().native())},
+      turns_{KernelTurns::of(program_->device().info(), signature_.kernel)} {}
 
 } // namespace detail
 

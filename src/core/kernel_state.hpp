@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kernel_turns.hpp"
 #include "core/program_state.hpp"
 
 #include <cleat/grid.hpp>
@@ -23,6 +24,7 @@ public:
     ProgramState& program() const { return *program_; }
     const Signature& signature() const { return signature_; }
     const KernelLimits& limits() const { return limits_; }
+    KernelTurns* turns() const { return turns_; }
 
     /// Arguments are state of the kernel, so this is held from setting them until the launch is enqueued.
     std::mutex& argument_mutex() { return argument_mutex_; }
@@ -32,6 +34,7 @@ private:
     Owned<cl_kernel> handle_;
     Signature signature_;
     KernelLimits limits_;
+    KernelTurns* turns_;
     std::mutex argument_mutex_;
 };
 

@@ -37,6 +37,8 @@ void enqueue_launch(QueueState& queue, KernelState& kernel, const Grid& grid,
         }
         const std::array items = as_sizes(grid.items());
         const std::array group = as_sizes(grid.group());
+        const auto turn =
+            kernel.turns() != nullptr ? kernel.turns()->take(queue.handle()) : std::unique_lock<std::mutex>{};
         cl_event launched = nullptr;
         const cl_int status = driver().clEnqueueNDRangeKernel(
             queue.native(), kernel.native(), grid.dimensions(), offset != nullptr ? offset->data() : nullptr,

@@ -25,6 +25,7 @@ public:
 
     const Context& context() const { return context_; }
     cl_command_queue native() const { return handle_.get(); }
+    const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
 
     /// Counts a command that has been enqueued.
@@ -48,7 +49,7 @@ private:
     void add_weight(std::uint64_t weight);
 
     Context context_;
-    Owned<cl_command_queue> handle_;
+    std::shared_ptr<_cl_command_queue> handle_;
     ScratchPool scratch_;
     std::atomic<std::uint64_t> open_weight_{0};
     std::mutex mutex_;
