@@ -48,6 +48,10 @@ void describe_command(const Model& model, const Call& call, Command& command);
 /// The object that clSetKernelArg or clSetKernelArgSVMPointer names, if any. Needs the model's lock.
 std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call);
 
+/// The short way for most clSetKernelArg calls in a loop: a value or a live buffer, of a size that the
+/// parameter has taken before. Returns false, with nothing changed, for any other call.
+bool set_familiar_argument(Model& model, const Word* arguments, const void* caller);
+
 /// Makes the function of a clEnqueueSVMFree run as the program's code.
 void wrap_svm_free_function(Session& session, Call& call);
 

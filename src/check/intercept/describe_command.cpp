@@ -13,9 +13,10 @@ class Regions {
 public:
     Regions(const Model& model, const Call& call) : model_{model}, call_{call} {}
 
-    std::size_t number(std::string_view name) const { return call_.get<std::size_t>(name); }
+    std::size_t number(ParameterName name) const { return call_.get<std::size_t>(name); }
 
-    Extent line(std::string_view offset) const { return {number(offset), number("size")}; }
+    Extent line() const { return {0, number("size")}; }
+    Extent line(ParameterName offset) const { return {number(offset), number("size")}; }
 
     /// The box `region` at an origin, where a pitch of 0 means none between the rows or slices.
     Extent box(const Size3& origin, std::size_t unit, std::size_t row_pitch, std::size_t slice_pitch) const {
@@ -30,12 +31,11 @@ public:
                 slice_pitch};
     }
 
-    /// The box of a ...Rect call whose origin and pitches have names that start with `side`.
-    Extent rectangle(const std::string& side) const {
-        return box(triple(side + "_origin"), 1, number(side + "_row_pitch"), number(side + "_slice_pitch"));
+    Extent rectangle(ParameterName origin, ParameterName row_pitch, ParameterName slice_pitch) const {
+        return box(triple(origin), 1, number(row_pitch), number(slice_pitch));
     }
 
-    std::optional<Region> in_buffer(std::string_view name, Extent extent) const {
+    std::optional<Region> in_buffer(ParameterName name, Extent extent) const {
         auto memory = call_.object<Memory>(name);
         if (!memory) {
             return std::nullopt;
@@ -44,7 +44,7 @@ public:
         return Region{std::move(memory), extent};
     }
 
-    std::optional<Region> in_image(std::string_view name, std::string_view origin) const {
+    std::optional<Region> in_image(ParameterName name, ParameterName origin) const {
         const auto memory = call_.object<Memory>(name);
         if (!memory || !memory->image) {
             return std::nullopt;
@@ -55,7 +55,7 @@ public:
     }
 
     /// Host memory, or SVM where the pointer lies in an allocation.
-    std::optional<Region> at_pointer(std::string_view name, Extent extent) const {
+    std::optional<Region> at_pointer(ParameterName name, Extent extent) const {
         const auto pointer = call_.get<std::uintptr_t>(name);
         if (pointer == 0) {
             return std::nullopt;
@@ -76,12 +76,12 @@ public:
         }
         const ImageShape& shape = *image->memory->image;
         const bool rows_are_layers = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY && number("slice_pitch") != 0;
-        return at_pointer("ptr",
-                          box({}, shape.pixel_size, number(rows_are_layers ? "slice_pitch" : "row_pitch"),
-                              number("slice_pitch")));
+        return at_pointer("ptr", box({}, shape.pixel_size,
+                                     rows_are_layers ? number("slice_pitch") : number("row_pitch"),
+                                     number("slice_pitch")));
     }
 
-    Size3 triple(std::string_view name) const {
+    Size3 triple(ParameterName name) const {
         const auto* values = call_.get<const std::size_t*>(name);
         return values != nullptr ? Size3{values[0], values[1], values[2]} : Size3{};
     }
@@ -171,11 +171,13 @@ void describe_command(const Model& model, const Call& call, Command& command) {
     case Api::clEnqueueReadBuffer:
     case Api::clEnqueueWriteBuffer:
         return set_transfer(command, in.in_buffer("buffer", in.line("offset")),
-                            in.at_pointer("ptr", in.line({})));
+                            in.at_pointer("ptr", in.line()));
     case Api::clEnqueueReadBufferRect:
     case Api::clEnqueueWriteBufferRect:
-        return set_transfer(command, in.in_buffer("buffer", in.rectangle("buffer")),
-                            in.at_pointer("ptr", in.rectangle("host")));
+        return set_transfer(
+            command,
+            in.in_buffer("buffer", in.rectangle("buffer_origin", "buffer_row_pitch", "buffer_slice_pitch")),
+            in.at_pointer("ptr", in.rectangle("host_origin", "host_row_pitch", "host_slice_pitch")));
     case Api::clEnqueueReadImage:
     case Api::clEnqueueWriteImage: {
         const auto image = in.in_image("image", "origin");
@@ -186,13 +188,15 @@ void describe_command(const Model& model, const Call& call, Command& command) {
     case Api::clEnqueueFillImage:
         return set_regions(command, Kind::fill, {}, in.in_image("image", "origin"));
     case Api::clEnqueueSVMMemFill:
-        return set_regions(command, Kind::fill, {}, in.at_pointer("svm_ptr", in.line({})));
+        return set_regions(command, Kind::fill, {}, in.at_pointer("svm_ptr", in.line()));
     case Api::clEnqueueCopyBuffer:
         return set_regions(command, Kind::copy, in.in_buffer("src_buffer", in.line("src_offset")),
                            in.in_buffer("dst_buffer", in.line("dst_offset")));
     case Api::clEnqueueCopyBufferRect:
-        return set_regions(command, Kind::copy, in.in_buffer("src_buffer", in.rectangle("src")),
-                           in.in_buffer("dst_buffer", in.rectangle("dst")));
+        return set_regions(
+            command, Kind::copy,
+            in.in_buffer("src_buffer", in.rectangle("src_origin", "src_row_pitch", "src_slice_pitch")),
+            in.in_buffer("dst_buffer", in.rectangle("dst_origin", "dst_row_pitch", "dst_slice_pitch")));
     case Api::clEnqueueCopyImage:
         return set_regions(command, Kind::copy, in.in_image("src_image", "src_origin"),
                            in.in_image("dst_image", "dst_origin"));
@@ -207,14 +211,14 @@ void describe_command(const Model& model, const Call& call, Command& command) {
                            in.in_buffer("src_buffer", {in.number("src_offset"), bytes_of(image)}), image);
     }
     case Api::clEnqueueSVMMemcpy:
-        return set_svm_copy(command, in.at_pointer("src_ptr", in.line({})),
-                            in.at_pointer("dst_ptr", in.line({})));
+        return set_svm_copy(command, in.at_pointer("src_ptr", in.line()),
+                            in.at_pointer("dst_ptr", in.line()));
     case Api::clEnqueueMapBuffer:
         return set_map(command, call, in.in_buffer("buffer", in.line("offset")));
     case Api::clEnqueueMapImage:
         return set_map(command, call, in.in_image("image", "origin"));
     case Api::clEnqueueSVMMap:
-        return set_map(command, call, in.at_pointer("svm_ptr", in.line({})));
+        return set_map(command, call, in.at_pointer("svm_ptr", in.line()));
     case Api::clEnqueueUnmapMemObject:
         return set_unmap(command, call.object<Memory>("memobj"), call.get<void*>("mapped_ptr"));
     case Api::clEnqueueSVMUnmap:

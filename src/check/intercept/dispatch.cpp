@@ -60,17 +60,7 @@ void adapt(Session& session, Call& call) {
     }
 }
 
-Word dispatch(Api api, const Word* arguments, const void* caller) noexcept {
-    Session& session = Session::current();
-    session.model().reporter().journal().counter(calls_counter).fetch_add(1, std::memory_order_relaxed);
-    Command command;
-    Call call{api, arguments, capture_stack(caller)};
-    if (call.signature().name.starts_with("clEnqueue")) {
-        enqueue(session, call, command);
-    } else {
-        adapt(session, call);
-    }
-
+Word conclude(Session& session, const Call& call) {
     if (call.status() == CL_SUCCESS) {
         for (const auto& instrument : session.instruments()) {
             instrument->returned(call);
@@ -80,6 +70,22 @@ Word dispatch(Api api, const Word* arguments, const void* caller) noexcept {
         session.model().publish(&Rule::failed, call);
     }
     return call.finish();
+}
+
+Word dispatch(Api api, const Word* arguments, const void* caller) noexcept {
+    Session& session = Session::current();
+    session.model().reporter().journal().counter(calls_counter).fetch_add(1, std::memory_order_relaxed);
+    if (api == Api::clSetKernelArg && set_familiar_argument(session.model(), arguments, caller)) {
+        return to_word(CL_SUCCESS);
+    }
+    Call call{api, arguments, capture_stack(caller)};
+    if (call.signature().enqueues) {
+        Command command;
+        enqueue(session, call, command);
+        return conclude(session, call);
+    }
+    adapt(session, call);
+    return conclude(session, call);
 }
 
 bool may_free(std::uintptr_t start, std::size_t size, const void* caller) noexcept {
@@ -107,8 +113,8 @@ void resolve_handles(const Model& model, Call& call) {
         } else if (shape.form == ParameterShape::Form::handle_list && arguments[index] != 0) {
             for (const void* handle :
                  std::span{from_word<void* const*>(arguments[index]), arguments[index - 1]}) {
-                if (auto object = model.find(shape.kind, handle)) {
-                    call.listed_objects.push_back(std::move(object));
+                if (const auto& object = model.find(shape.kind, handle)) {
+                    call.listed_objects.push_back(object);
                 }
             }
         }

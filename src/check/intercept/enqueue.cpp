@@ -41,8 +41,7 @@ bool place_command(Model& model, const Call& call, Command& command) {
             waits.events.push_back(static_cast<const Event&>(*object).stamp);
         }
     }
-    const auto listed = call.get<cl_uint>(
-        call.api() == Api::clEnqueueWaitForEvents ? "num_events" : "num_events_in_wait_list");
+    const auto listed = call.get<cl_uint>("num_events") + call.get<cl_uint>("num_events_in_wait_list");
     waits.holds_back_later = command.kind == Command::Kind::barrier;
     waits.for_all_earlier = listed == 0 && (waits.holds_back_later || command.kind == Command::Kind::marker);
     command.stamp = command.queue->order.append(model.lanes(), waits, command.queue->out_of_order);
@@ -57,7 +56,8 @@ void update_mappings(const Model& model, const Call& call, const Command& comman
         region->memory->root().mappings.push_back(
             {pointer, region->extent, call.get<cl_map_flags>("map_flags"), call.stack()});
     } else if (command.kind == Command::Kind::unmap) {
-        const auto* pointer = call.get<void*>(call.has("svm_ptr") ? "svm_ptr" : "mapped_ptr");
+        const auto* pointer =
+            call.has("svm_ptr") ? call.get<void*>("svm_ptr") : call.get<void*>("mapped_ptr");
         const auto memory =
             call.has("svm_ptr") ? model.svm_around(to_word(pointer)) : call.object<Memory>("memobj");
         if (memory && memory->root().find_mapping(pointer) != memory->root().mappings.end()) {

@@ -142,6 +142,12 @@ void set_argument(Session& /*session*/, Call& call) {
     }
 }
 
+const void* handle_in(const void* value) {
+    const void* handle = nullptr;
+    std::memcpy(&handle, value, sizeof handle);
+    return handle;
+}
+
 void set_execution_info(Session& /*session*/, Call& call) {
     if (const auto kernel = call.object<Kernel>("kernel"); call.forward() == CL_SUCCESS && kernel) {
         kernel->reaches_svm = true;
@@ -161,8 +167,7 @@ std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call)
         call.get<std::size_t>("arg_size") != sizeof(cl_mem)) {
         return nullptr;
     }
-    const void* handle = nullptr;
-    std::memcpy(&handle, value, sizeof handle);
+    const void* handle = handle_in(value);
     const Parameter& parameter = kernel->parameters[index];
     if (parameter.type == "sampler_t") {
         return model.find(ObjectKind::sampler, handle);
@@ -173,6 +178,48 @@ std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call)
     // Without the declaration, a number could equal the handle of a buffer that is long gone.
     auto memory = model.find(ObjectKind::memory, handle);
     return memory && (memory->is_alive() || parameter.address_space != 0) ? memory : nullptr;
+}
+
+bool set_familiar_argument(Model& model, const Word* arguments, const void* caller) {
+    auto* handle = from_word<cl_kernel>(arguments[0]);
+    const auto index = from_word<cl_uint>(arguments[1]);
+    const auto size = from_word<std::size_t>(arguments[2]);
+    const auto* value = from_word<const char*>(arguments[3]);
+    Argument* argument = nullptr;
+    std::shared_ptr<Object> other_memory;
+    {
+        const auto lock = model.lock();
+        auto* kernel = static_cast<Kernel*>(model.find(ObjectKind::kernel, handle).get());
+        if (kernel == nullptr || !kernel->is_alive() || index >= kernel->arguments.size() ||
+            value == nullptr) {
+            return false;
+        }
+        argument = &kernel->arguments[index];
+        if (size == 0 || argument->bytes.size() != size || argument->is_svm_pointer) {
+            return false;
+        }
+        const Parameter& parameter = kernel->parameters[index];
+        if (argument->memory() != nullptr) {
+            const auto& memory = model.find(ObjectKind::memory, handle_in(value));
+            if (!memory || !memory->is_alive() || memory->context != kernel->context) {
+                return false;
+            }
+            other_memory = memory != argument->object ? memory : nullptr;
+        } else if (parameter.address_space != CL_KERNEL_ARG_ADDRESS_PRIVATE ||
+                   parameter.type.ends_with("sampler_t") ||
+                   (parameter.element_size != 0 && parameter.element_size != size)) {
+            return false;
+        }
+    }
+    if (driver().clSetKernelArg(handle, index, size, value) != CL_SUCCESS) {
+        return false;
+    }
+    std::memcpy(argument->bytes.data(), value, size);
+    if (other_memory) {
+        argument->object = std::move(other_memory);
+        argument->set_at = capture_stack(caller);
+    }
+    return true;
 }
 
 void add_kernel_adapters(AdapterTable& table) {

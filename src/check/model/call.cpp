@@ -16,21 +16,6 @@ Call::Call(Api api, const Word* arguments, const Stack* stack)
     }
 }
 
-std::size_t Call::index_of(std::string_view parameter) const {
-    for (std::size_t index = 0; index < signature_.parameters.size(); ++index) {
-        if (signature_.parameters[index].name == parameter) {
-            return index;
-        }
-    }
-    return most_parameters;
-}
-
-void Call::set_at(std::size_t index, Word value) {
-    if (index < most_parameters) {
-        arguments_[index] = value;
-    }
-}
-
 cl_int Call::forward() {
     void* function = preload().loader[static_cast<std::size_t>(api_)];
     if (function == nullptr) {

@@ -6,6 +6,21 @@
 
 namespace cleat::check {
 
+constexpr std::uint32_t name_key(std::string_view name) {
+    std::uint32_t key = 0;
+    for (const char character : name) {
+        key = key * 31 + static_cast<std::uint32_t>(character);
+    }
+    return key;
+}
+
+/// A parameter's name in calls.def, turned into a number by the compiler.
+struct ParameterName {
+    consteval ParameterName(const char* name) : key{name_key(name)} {}
+
+    std::uint32_t key;
+};
+
 /// What a function's declaration says about one parameter.
 struct ParameterShape {
     enum class Form : std::uint8_t { other, pointer, handle, handle_list, new_event, status };
@@ -22,6 +37,24 @@ struct Signature {
     std::vector<ParameterShape> parameters;
     Result result = Result::other;
     Word (*invoke)(void* function, const Word* arguments) = nullptr;
+    bool enqueues = false;
+    bool releases = false;
+
+    /// A hash table of the parameters by name_key(). An empty slot has the index most_parameters.
+    struct Slot {
+        std::uint32_t key = 0;
+        std::uint32_t index = most_parameters;
+    };
+    std::array<Slot, 64> slots;
+
+    /// The slot that holds a key, or else the one that would.
+    std::size_t slot_for(std::uint32_t key) const {
+        std::size_t slot = key % slots.size();
+        while (slots[slot].key != key && slots[slot].index != most_parameters) {
+            slot = (slot + 1) % slots.size();
+        }
+        return slot;
+    }
 };
 
 const Signature& signature_of(Api api);
@@ -39,20 +72,24 @@ public:
     std::span<const Word> arguments() const { return {arguments_.data(), signature_.parameters.size()}; }
 
     /// Parameters go by their names in calls.def. One that the function lacks reads as zero.
-    bool has(std::string_view parameter) const { return index_of(parameter) < most_parameters; }
+    bool has(ParameterName parameter) const { return index_of(parameter) < most_parameters; }
     template <typename T>
-    T get(std::string_view parameter) const {
+    T get(ParameterName parameter) const {
         return from_word<T>(arguments_[index_of(parameter)]);
     }
     template <typename T>
-    void set(std::string_view parameter, T value) {
+    void set(ParameterName parameter, T value) {
         set_at(index_of(parameter), to_word(value));
     }
-    void set_at(std::size_t index, Word value);
+    void set_at(std::size_t index, Word value) {
+        if (index < most_parameters) {
+            arguments_[index] = value;
+        }
+    }
 
     /// The model's object for a handle parameter, or null where the model does not know the handle.
     template <typename T = Object>
-    std::shared_ptr<T> object(std::string_view parameter) const {
+    std::shared_ptr<T> object(ParameterName parameter) const {
         return std::static_pointer_cast<T>(objects[index_of(parameter)]);
     }
 
@@ -86,7 +123,9 @@ public:
     bool failure_is_expected = false;
 
 private:
-    std::size_t index_of(std::string_view parameter) const;
+    std::size_t index_of(ParameterName name) const {
+        return signature_.slots[signature_.slot_for(name.key)].index;
+    }
 
     Api api_;
     const Signature& signature_;

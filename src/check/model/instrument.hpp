@@ -49,7 +49,7 @@ public:
     /// query or a callback. In a callback this runs on the driver's thread, which must not block.
     virtual void host_waited() {}
 
-    /// After any call that succeeded.
+    /// After any call that succeeded, except a clSetKernelArg: a launch has its arguments.
     virtual void returned(const Call& /*call*/) {}
 
     /// The process is exiting, and the driver still works. Calls can follow from global destructors.

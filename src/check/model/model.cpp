@@ -6,7 +6,7 @@
 namespace cleat::check {
 namespace {
 
-thread_local bool holds_model_lock = false;
+[[gnu::tls_model("initial-exec")]] thread_local bool holds_model_lock = false;
 
 /// A copy takes along which of its bytes were never written.
 void apply_copy(const Region& source, const Region& target) {
@@ -79,10 +79,11 @@ bool Model::may_free(Range addresses, const Stack* freed_at) {
     return allowed;
 }
 
-std::shared_ptr<Object> Model::find(ObjectKind kind, const void* handle) const {
+const std::shared_ptr<Object>& Model::find(ObjectKind kind, const void* handle) const {
+    static const std::shared_ptr<Object> none;
     const auto& objects = objects_[static_cast<std::size_t>(kind)];
     const auto found = objects.find(handle);
-    return found != objects.end() ? found->second : nullptr;
+    return found != objects.end() ? found->second : none;
 }
 
 std::shared_ptr<Memory> Model::svm_around(std::uintptr_t address) const {

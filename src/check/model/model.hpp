@@ -48,7 +48,7 @@ public:
     bool may_free(Range addresses, const Stack* freed_at);
 
     /// The object that has a handle, or had it last. Null for one never seen, or released long ago.
-    std::shared_ptr<Object> find(ObjectKind kind, const void* handle) const;
+    const std::shared_ptr<Object>& find(ObjectKind kind, const void* handle) const;
     std::shared_ptr<Memory> svm_around(std::uintptr_t address) const;
     const std::map<std::uintptr_t, std::shared_ptr<Memory>>& svm_allocations() const { return svm_; }
 

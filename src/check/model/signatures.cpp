@@ -75,13 +75,21 @@ constexpr std::array<Declaration, api_count> declarations{
 };
 
 Signature make_signature(std::string_view function, const Declaration& declaration) {
-    Signature signature{function, {}, declaration.result, declaration.invoke};
+    Signature signature{function,
+                        {},
+                        declaration.result,
+                        declaration.invoke,
+                        function.starts_with("clEnqueue"),
+                        function.starts_with("clRelease")};
     for (std::string_view rest = declaration.parameter_names; !rest.empty();) {
         ParameterShape shape = declaration.shapes.at(signature.parameters.size());
         shape.name = rest.substr(0, rest.find(','));
         if (shape.name == "errcode_ret") {
             shape.form = ParameterShape::Form::status;
         }
+        const std::uint32_t key = name_key(shape.name);
+        signature.slots[signature.slot_for(key)] = {key,
+                                                    static_cast<std::uint32_t>(signature.parameters.size())};
         signature.parameters.push_back(shape);
         rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(", ", shape.name.size())));
     }

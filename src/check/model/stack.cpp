@@ -82,7 +82,6 @@ struct StackCache {
     static constexpr std::size_t ways = 8;
 
     std::array<std::array<Unwound, ways>, set_count> sets;
-    std::size_t misses = 0;
 
     /// Not a thread_local object, which would be destroyed before the program's global destructors run.
     static StackCache& of_this_thread() {
@@ -101,16 +100,19 @@ struct StackCache {
 };
 
 const Stack* native_stack(const void* caller) {
-    Unwound now{reinterpret_cast<std::uintptr_t>(caller), __builtin_frame_address(0)};
+    const auto address_of_caller = reinterpret_cast<std::uintptr_t>(caller);
+    const void* depth = __builtin_frame_address(0);
     StackCache& cache = StackCache::of_this_thread();
     auto& set =
-        cache.sets[(now.caller ^ reinterpret_cast<std::uintptr_t>(now.depth) / 16) % StackCache::set_count];
+        cache
+            .sets[(address_of_caller ^ reinterpret_cast<std::uintptr_t>(depth) / 16) % StackCache::set_count];
     for (const Unwound& known : set) {
-        if (known.caller == now.caller && known.depth == now.depth && known.is_current()) {
+        if (known.caller == address_of_caller && known.depth == depth && known.is_current()) {
             return known.stack;
         }
     }
 
+    Unwound now{address_of_caller, depth};
     _Unwind_Backtrace(add_frame, &now);
     std::vector<std::uintptr_t> addresses{now.addresses.begin(), now.addresses.begin() + now.count};
     addresses.resize(std::max<std::size_t>(now.count, 1), now.caller);
@@ -122,7 +124,8 @@ const Stack* native_stack(const void* caller) {
         return stack;
     });
     if (now.is_current()) { // it is not where a processor keeps return addresses elsewhere
-        set[cache.misses++ % StackCache::ways] = now;
+        std::shift_right(set.begin(), set.end(), 1);
+        set.front() = now;
     }
     return now.stack;
 }

@@ -58,7 +58,7 @@ void* track(void* block, std::size_t size, const void* caller) {
     return block;
 }
 
-bool checker_allows_free(const void* start, std::size_t size, const void* caller) {
+[[gnu::noinline]] bool checker_allows_free(const void* start, std::size_t size, const void* caller) {
     const CheckerServices* checker = running_checker();
     if (size == 0 || checker == nullptr || inside) {
         return true;
@@ -72,7 +72,8 @@ bool checker_allows_free(const void* start, std::size_t size, const void* caller
 
 void free_block(void* block, const void* caller) {
     const std::size_t capacity = capacity_of(block);
-    if (checker_allows_free(block, blocks.watched_size(to_word(block), capacity), caller)) {
+    const std::size_t watched_size = inside ? 0 : blocks.watched_size(to_word(block), capacity);
+    if (watched_size == 0 || checker_allows_free(block, watched_size, caller)) {
         blocks.remove(to_word(block), capacity);
         next().free(block);
     }

@@ -100,8 +100,9 @@ Verdict sub_buffer_violation(const Call& call) {
     return flags_violation(call);
 }
 
-Verdict pixels_violation(const Call& call, const Memory& image, std::string_view origin_name) {
-    const auto* origin = call.get<const std::size_t*>(call.has("origin") ? "origin" : origin_name);
+Verdict pixels_violation(const Call& call, const Memory& image, ParameterName origin_name) {
+    const auto* origin =
+        call.get<const std::size_t*>(call.has("origin") ? ParameterName{"origin"} : origin_name);
     const auto* region = call.get<const std::size_t*>("region");
     if (origin == nullptr || region == nullptr) {
         return Violation{"the origin or the region is NULL", "both are arrays of three numbers"};
@@ -120,8 +121,7 @@ Verdict pixels_violation(const Call& call, const Memory& image, std::string_view
     return std::nullopt;
 }
 
-Verdict region_violation(const Call& call, const std::optional<Region>& region,
-                         std::string_view origin_name) {
+Verdict region_violation(const Call& call, const std::optional<Region>& region, ParameterName origin_name) {
     if (!region || !region->memory) {
         return std::nullopt;
     }

@@ -15,7 +15,7 @@ public:
     explicit UseAfterRelease(Model& model) : model_{model} {}
 
     cl_int screen(Call& call) override {
-        const bool releases = call.signature().name.starts_with("clRelease");
+        const bool releases = call.signature().releases;
         for (std::size_t index = 0; index < call.arguments().size(); ++index) {
             const Object* object = call.objects[index].get();
             if (object != nullptr && (releases ? object->references == 0 : !object->is_alive())) {
