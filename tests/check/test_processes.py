@@ -27,7 +27,7 @@ def test_loader_opened_at_run_time(tmp_path, name):
     done = check(opener, name)
     assert done.stdout == run(opener, name).stdout != ""
     assert done.report["program_status"] == 0
-    assert first_site(done)["text"] == "FIND(clFinish)(NULL);"
+    assert [finding["sites"][0]["text"] for finding in done.findings] == ["FIND(clFinish)(NULL);"]
 
 
 @pytest.mark.parametrize("optimization", ["-O0", "-O2"])

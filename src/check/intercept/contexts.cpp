@@ -1,5 +1,6 @@
 // Platforms, devices, contexts, queues and samplers.
 #include "adapters.hpp"
+#include "check/timing/timing.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -114,13 +115,16 @@ void create_queue(Session& session, Call& call) {
         flags = call.get<cl_command_queue_properties>("properties");
     }
     queue->out_of_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
-    if (session.times_commands() && (flags & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE)) == 0) {
+    if (auto* device = call.get<cl_device_id>("device")) {
+        queue->device = describe_device(device);
+    }
+    if (needs_profiling(session.checks(), queue->device) &&
+        (flags & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE)) == 0) {
         queue->profiling_is_ours = true;
         flags |= CL_QUEUE_PROFILING_ENABLE;
         call.set("properties", has_list ? to_word(list.data()) : flags);
     }
     if (call.forward() == CL_SUCCESS) {
-        queue->device = describe_device(call.get<cl_device_id>("device"));
         session.model().reporter().state(FactRecord::Kind::device_used, queue->device.name);
         session.adopt(call, ObjectKind::queue, call.result<void*>(), queue);
     }

@@ -45,13 +45,16 @@ bool wants_parameter_option(const Session& session, const Program& program) {
            std::all_of(program.context->devices.begin(), program.context->devices.end(), has_option);
 }
 
+std::vector<cl_device_id> devices_of(cl_program program) {
+    return query_list<cl_device_id>(driver().clGetProgramInfo, program, cl_uint{CL_PROGRAM_DEVICES});
+}
+
 void note_build(const Call& call, Program& program) {
     auto* handle = static_cast<cl_program>(program.handle);
     const auto* devices = call.get<const cl_device_id*>("device_list");
-    program.devices =
-        devices != nullptr
-            ? std::vector<cl_device_id>(devices, devices + call.get<cl_uint>("num_devices"))
-            : query_list<cl_device_id>(driver().clGetProgramInfo, handle, cl_uint{CL_PROGRAM_DEVICES});
+    program.devices = devices != nullptr
+                          ? std::vector<cl_device_id>(devices, devices + call.get<cl_uint>("num_devices"))
+                          : devices_of(handle);
     program.built_at = call.stack();
     program.is_executable = call.status() == CL_SUCCESS && call.api() != Api::clCompileProgram &&
                             program.options.find("-create-library") == std::string::npos;
@@ -60,13 +63,12 @@ void note_build(const Call& call, Program& program) {
                                                  : "";
 }
 
-std::string build_log(const Program& program) {
-    for (cl_device_id device : program.devices) {
-        const auto info = driver().clGetProgramBuildInfo;
-        auto* handle = static_cast<cl_program>(program.handle);
-        if (query<cl_build_status>(info, handle, device, cl_uint{CL_PROGRAM_BUILD_STATUS}) !=
-            CL_BUILD_SUCCESS) {
-            return query_text(info, handle, device, cl_uint{CL_PROGRAM_BUILD_LOG});
+std::string build_log(cl_program program) {
+    const auto info = driver().clGetProgramBuildInfo;
+    for (cl_device_id device : devices_of(program)) {
+        if (query<cl_build_status>(info, program, device, cl_uint{CL_PROGRAM_BUILD_STATUS}) ==
+            CL_BUILD_ERROR) {
+            return query_text(info, program, device, cl_uint{CL_PROGRAM_BUILD_LOG});
         }
     }
     return {};
@@ -101,11 +103,16 @@ bool forward_build(const Session& session, Call& call, const Program& program) {
     const auto* given = call.get<const char*>("options");
     const std::string options = given != nullptr ? given : "";
     const std::string extended = options + " -cl-kernel-arg-info";
+    bool is_settled = false;
     if (wants_parameter_option(session, program)) {
         call.set("options", extended.c_str());
+        // Unless the source is at fault, our option may be: NVIDIA's assembler fails on a kernel without
+        // parameters.
+        is_settled = call.forward() == CL_SUCCESS ||
+                     build_log(static_cast<cl_program>(program.handle)).find("error: ") != std::string::npos;
+        call.set("options", given);
     }
-    const cl_int status = call.forward();
-    call.set("options", given);
+    const cl_int status = is_settled ? call.status() : call.forward();
     if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
         status == CL_INVALID_LINKER_OPTIONS) {
         call.cause = "the driver does not accept the options '" + options + "'";
@@ -146,7 +153,8 @@ void build_program(Session& session, Call& call) {
             instrument->built(program);
         }
     } else {
-        const std::string log = build_log(*program);
+        const std::string log =
+            program->handle != nullptr ? build_log(static_cast<cl_program>(program->handle)) : "";
         call.failure_is_expected = true;
         const auto lock = session.model().lock();
         session.model().publish(&Rule::build_failed, call, *program, log);

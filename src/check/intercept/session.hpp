@@ -17,7 +17,6 @@ public:
     Model& model() { return model_; }
     Checks checks() const { return model_.checks(); }
     const std::vector<std::unique_ptr<Instrument>>& instruments() const { return instruments_; }
-    bool times_commands() const { return checks().has(Check::host) || checks().has(Check::trace); }
 
     /// Enters an object that a call has created. Unless it has an owner, its context is.
     void adopt(const Call& call, ObjectKind kind, void* handle, const std::shared_ptr<Object>& object);

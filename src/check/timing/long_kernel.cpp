@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <thread>
 
 namespace cleat::check {
 namespace {
@@ -18,12 +19,35 @@ public:
         }
         collect();
         const bool is_instrumented = submission.kernel != command.launch->kernel->handle;
-        return timed_.forward(submission, forward,
-                              {*command.launch, command.queue, command.enqueued_at, is_instrumented});
+        Note note{*command.launch, command.queue, command.enqueued_at, is_instrumented};
+        if (needs_profiling(model_.checks(), command.queue->device)) {
+            return timed_.forward(submission, forward, std::move(note));
+        }
+        return timed_.forward_beside(stopwatch_for(*command.queue), submission, forward, std::move(note));
     }
 
     void host_waited() override { collect(); }
-    void exiting() override { collect(); }
+
+    /// A stopwatch's last marker ends a moment after the launch that the program waited for.
+    void exiting() override {
+        collect();
+        for (int tries = 0; tries < 100 && !timed_.is_empty(); ++tries) {
+            std::this_thread::sleep_for(std::chrono::milliseconds{1});
+            collect();
+        }
+    }
+
+    void destroyed(Object& object) override {
+        if (object.kind != ObjectKind::queue) {
+            return;
+        }
+        std::unique_lock lock{mutex_};
+        const auto stopwatch = stopwatches_.extract(&object);
+        lock.unlock();
+        if (stopwatch && stopwatch.mapped() != nullptr) {
+            driver().clReleaseCommandQueue(stopwatch.mapped());
+        }
+    }
 
 private:
     struct Note {
@@ -39,10 +63,24 @@ private:
         std::chrono::steady_clock::time_point timed;
     };
 
+    cl_command_queue stopwatch_for(const Queue& queue) {
+        std::unique_lock lock{mutex_};
+        const auto [entry, is_new] = stopwatches_.try_emplace(&queue);
+        if (is_new && queue.context) {
+            lock.unlock();
+            cl_command_queue created =
+                driver().clCreateCommandQueue(static_cast<cl_context>(queue.context->handle),
+                                              queue.device.handle, CL_QUEUE_PROFILING_ENABLE, nullptr);
+            lock.lock();
+            entry->second = created;
+        }
+        return entry->second;
+    }
+
     /// An event costs as much as a small launch, so a rapid series gets one now and then, and one for each
     /// launch that is among the first or is the widest of its kernel.
     bool is_sampled(const Launch& launch) {
-        constexpr std::chrono::milliseconds pause{1};
+        constexpr std::chrono::milliseconds pause{5};
         constexpr std::uint64_t always_timed = 256;
         const auto now = std::chrono::steady_clock::now();
         const std::lock_guard lock{mutex_};
@@ -86,9 +124,17 @@ private:
     TimedCommands<Note> timed_;
     std::mutex mutex_;
     std::unordered_map<std::string, History> histories_;
+    std::map<const Object*, cl_command_queue> stopwatches_; ///< by the program's queue
 };
 
 } // namespace
+
+/// On a GPU, profiling doubles the cost of each launch that returns an event, so long-kernel uses a second
+/// queue. On a CPU that would also count the time in which the driver compiles the kernel.
+bool needs_profiling(Checks checks, const Device& device) {
+    return checks.has(Check::trace) ||
+           (checks.has(Check::host) && ((device.type & CL_DEVICE_TYPE_CPU) != 0 || device.version < 120));
+}
 
 std::unique_ptr<Instrument> make_long_kernel_watch(Model& model) {
     return std::make_unique<LongKernelWatch>(model);

@@ -6,6 +6,9 @@
 
 namespace cleat::check {
 
+/// Whether the program's queues on a device must be created with profiling.
+bool needs_profiling(Checks checks, const Device& device);
+
 /// The rule long-kernel. It times a sample of the launches.
 std::unique_ptr<Instrument> make_long_kernel_watch(Model& model);
 

@@ -20,6 +20,11 @@ int main(int argc, char** argv) {
         FIND(clGetPlatformInfo)(platforms[index], CL_PLATFORM_NAME, sizeof name, name, NULL);
         puts(name);
     }
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platforms[0], 0};
+    cl_context none = FIND(clCreateContextFromType)(properties, CL_DEVICE_TYPE_ACCELERATOR, NULL, NULL, NULL);
+    if (none != NULL) { // PoCL returns one with its error, and clinfo releases it
+        FIND(clReleaseContext)(none);
+    }
     FIND(clFinish)(NULL);
     return dlerror() != NULL || dlclose(loader) != 0;
 }

@@ -146,11 +146,8 @@ SCENARIO(probing) {
     cl_int status = CL_SUCCESS;
     REQUIRE(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 1, &other, NULL) == CL_DEVICE_NOT_FOUND);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
-    cl_context none = clCreateContextFromType(properties, CL_DEVICE_TYPE_ACCELERATOR, NULL, NULL, &status);
+    clCreateContextFromType(properties, CL_DEVICE_TYPE_ACCELERATOR, NULL, NULL, &status);
     REQUIRE(status == CL_DEVICE_NOT_FOUND);
-    if (none != NULL) {
-        OK(clReleaseContext(none));
-    }
     REQUIRE(clGetDeviceInfo(device, 0x7777, sizeof results, results, NULL) == CL_INVALID_VALUE);
     REQUIRE(clGetExtensionFunctionAddressForPlatform(platform, "clNoSuchFunction") == NULL);
 }

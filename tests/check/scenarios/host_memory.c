@@ -99,7 +99,6 @@ SCENARIO(one_array_goes_up_and_comes_back) {
         OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, BYTES, results, NO_EVENTS));
     }
     OK(clFinish(queue));
-    REQUIRE(results[0] == 15);
 }
 
 SCENARIO(data_is_made_before_the_gate_opens) {

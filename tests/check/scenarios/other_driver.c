@@ -33,3 +33,10 @@ SCENARIO(extension_writes_and_returns_an_event) {
     }
     OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, results, NO_EVENTS));
 }
+
+SCENARIO(build_that_only_the_checkers_option_would_fail) {
+    const char* source = "kernel void nothing() {}";
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    OK(clBuildProgram(program, 0, NULL, "-DNO_PARAMETERS", NULL, NULL));
+    OK(clReleaseProgram(program));
+}
