@@ -2,6 +2,7 @@
 
 #include "base/units.hpp"
 #include "io/input.hpp"
+#include "io/long_doubles.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -160,6 +161,11 @@ Array convert_whole(const std::unique_ptr<NumberStream>& input, ElementType type
 Array read_array(const std::string& path, const InputOptions& options, ElementType type) {
     Input input = open_input(path, options);
     return std::visit([type](auto& source) { return convert_whole(source, type); }, input);
+}
+
+Array read_array(BinaryArray stored, ElementType type) {
+    return stored.dtype().long_double ? convert_whole(stream_long_doubles(std::move(stored)), type)
+                                      : convert_whole(stored, type);
 }
 
 } // namespace cleat::io

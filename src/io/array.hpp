@@ -17,4 +17,7 @@ struct Array {
 /// an error if a value is out of range, if an integer type gets a fraction, or if a cell is empty.
 Array read_array(const std::string& path, const InputOptions& options, ElementType type);
 
+/// The same for an array from open_array_or_table().
+Array read_array(BinaryArray stored, ElementType type);
+
 } // namespace cleat::io

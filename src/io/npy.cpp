@@ -166,6 +166,17 @@ ArrayLayout read_npy_header(File& file) {
     return NpyHeaderParser{read_header_bytes(file, length), file}.parse();
 }
 
+std::string npy_header(ElementType type, const Shape& shape) {
+    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}",
+                                     npy_descr(type), format_shape(shape));
+    const std::size_t unpadded = npy_magic.size() + 4 + header.size() + 1;
+    header.append((npy_alignment - unpadded % npy_alignment) % npy_alignment, ' ');
+    header += '\n';
+    const std::string version_and_size{1, 0, static_cast<char>(header.size()),
+                                       static_cast<char>(header.size() >> 8)};
+    return std::string{npy_magic} + version_and_size + header;
+}
+
 void write_npy(const std::filesystem::path& path, ElementType type, const Shape& shape,
                std::span<const std::byte> elements) {
     const std::uint64_t size =
@@ -175,16 +186,8 @@ void write_npy(const std::filesystem::path& path, ElementType type, const Shape&
                                 traits_of(type).name, format_shape(shape), base::counted(size, "byte"),
                                 base::with_commas(elements.size()))};
     }
-    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}",
-                                     npy_descr(type), format_shape(shape));
-    const std::size_t unpadded = npy_magic.size() + 4 + header.size() + 1;
-    header.append((npy_alignment - unpadded % npy_alignment) % npy_alignment, ' ');
-    header += '\n';
-
     base::OutputFile file{path};
-    file.write(npy_magic);
-    file.write(std::string{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)});
-    file.write(header);
+    file.write(npy_header(type, shape));
     file.write({reinterpret_cast<const char*>(elements.data()), elements.size()});
     file.commit();
 }

@@ -12,6 +12,9 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 /// Consumes the header of a file that starts with npy_magic.
 ArrayLayout read_npy_header(File& file);
 
+/// The start of a file whose elements follow in C order and in this machine's byte order.
+std::string npy_header(ElementType type, const Shape& shape);
+
 /// Writes elements that are in C order and in this machine's byte order. The file appears whole or not at
 /// all.
 void write_npy(const std::filesystem::path& path, ElementType type, const Shape& shape,
