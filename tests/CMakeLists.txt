@@ -36,6 +36,7 @@ endfunction()
 
 add_subdirectory(algorithms)
 add_subdirectory(base)
+add_subdirectory(carve)
 add_subdirectory(check)
 add_subdirectory(cli)
 add_subdirectory(core)

@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(cleat_command
+    carve.cpp
+    carve_request.cpp
     check.cpp
     compute_options.cpp
     devices.cpp
@@ -14,6 +16,7 @@ add_executable(cleat_command
     trace.cpp
 )
 target_link_libraries(cleat_command PRIVATE
+    cleat_apps_carve
     cleat_base
     cleat_check_report
     cleat_doctor

@@ -17,6 +17,7 @@ inline constexpr int exit_wrong_usage = 2;
 using Action = std::function<int()>;
 
 // Each of these declares one subcommand's arguments and returns what runs it.
+Action declare_carve(CLI::App& command);
 Action declare_check(CLI::App& command);
 Action declare_devices(CLI::App& command);
 Action declare_doctor(CLI::App& command);

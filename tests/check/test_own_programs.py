@@ -9,6 +9,8 @@ from programs import BUILD, CLEAT, ROOT
 DATA = ROOT / "examples" / "data"
 EXAMPLES = sorted(main.parent.name for main in (ROOT / "examples").glob("*/main.cpp"))
 COMMANDS = {
+    "carve a job": ["carve", DATA / "coaster.nc", "--tool", "bull:6,corner=1,flute=1", "--spacing", "1"],
+    "carve points": ["carve", DATA / "path.csv", "--grid", "100x50x20", "--tool", "sphere:10"],
     "sum": ["sum", DATA / "measurements.csv", "--column", "rainfall"],
     "sum in pieces": ["sum", "--iota", "300000", "--memory-limit", "1M"],
     "dot": ["dot", DATA / "weights.csv", DATA / "weights.csv"],

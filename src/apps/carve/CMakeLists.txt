@@ -1,0 +1,12 @@
+cleat_module(apps/carve
+    SOURCES
+        geometry.cpp tiles.cpp tool.cpp
+        gcode/arc.cpp gcode/block.cpp gcode/codes.cpp gcode/drilling.cpp gcode/expression.cpp gcode/frame.cpp
+        gcode/interpreter.cpp gcode/machine.cpp gcode/toolpath.cpp
+        milling/bins.cpp milling/cuts.cpp milling/mesh.cpp milling/mill.cpp milling/part_files.cpp
+        milling/shading.cpp milling/stock.cpp
+        points/lattice.cpp points/patches.cpp points/path_file.cpp points/point_grid.cpp points/sphere_sweep.cpp
+    USES cleat::cleat cleat_io)
+# One batch and hidden symbols let the loops over moves inline the geometry.
+set_target_properties(cleat_apps_carve PROPERTIES UNITY_BUILD_BATCH_SIZE 0 CXX_VISIBILITY_PRESET hidden)
+cleat_embed(cleat_apps_carve milling/mill.cl points/sphere_sweep.cl NAMESPACE cleat::kernels)

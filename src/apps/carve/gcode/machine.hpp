@@ -1,0 +1,68 @@
+#pragma once
+
+#include "apps/carve/gcode/toolpath.hpp"
+
+#include <set>
+
+namespace cleat::carve {
+
+inline constexpr std::size_t z_axis = 2;
+
+/// Where to go, in the stock's coordinates. An axis with no value stays as it is.
+using Target = std::array<std::optional<double>, 3>;
+
+/// Follows the tool, and records its moves, their time and any warnings. Faults throw Error.
+class Machine {
+public:
+    /// How well a coordinate of the tool is known. Unless Z is `known`, the tool is clear above the stock.
+    enum class Fix : std::uint8_t {
+        assumed, ///< not yet given, and taken to be 0
+        known,
+        away ///< at home, or at another place in the machine's own coordinates
+    };
+
+    Machine(std::string source, double rapid_rate);
+
+    void start_line(std::uint32_t number);
+    void use_tool(std::uint32_t number) { tool_ = number; }
+
+    /// In mm/min: 0 if it is not given, and infinite where moves are timed through wait().
+    void use_feed_rate(double rate) { feed_rate_ = rate; }
+
+    const Point& position() const { return position_; }
+    Fix fix(std::size_t axis) const { return fixes_[axis]; }
+    bool has_moved() const { return has_moved_; }
+
+    /// The coordinate, for a move that is relative to it. Throws if the axis is away.
+    double require_position(std::size_t axis);
+
+    /// Says where an axis is, without moving it.
+    void declare(std::size_t axis, double coordinate);
+
+    void move(Motion motion, const Target& target);
+    void send_away(std::size_t axis);
+    void wait(double seconds) { toolpath_.seconds += seconds; }
+
+    /// Adds the current line to the message. A message is given only once.
+    void warn(const std::string& message);
+
+    Toolpath finish() && { return std::move(toolpath_); }
+
+private:
+    bool is_over_known_place() const { return fixes_[0] != Fix::away && fixes_[1] != Fix::away; }
+    void record(Motion motion, const Segment& path);
+    void add_time(Motion motion, double length);
+
+    Toolpath toolpath_;
+    std::set<std::string> warned_;
+    Point position_{};
+    std::array<Fix, 3> fixes_{};
+    bool has_moved_ = false;
+    double rapid_rate_;
+    double feed_rate_ = 0;
+    std::uint32_t tool_ = 0;
+    std::uint32_t line_ = 0;
+    std::uint32_t moves_in_line_ = 0;
+};
+
+} // namespace cleat::carve

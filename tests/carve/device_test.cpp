@@ -1,0 +1,53 @@
+// What the command cannot show: the size of each launch, a GPU's transfers, and cancelling.
+#include "apps/carve/milling/bins.hpp"
+#include "apps/carve/milling/mill.hpp"
+#include "apps/carve/points/patches.hpp"
+#include "devices.hpp"
+
+namespace cleat::carve {
+namespace {
+
+const PointGrid small_grid{.size = {200, 200, 20}};
+const std::vector<Point> straight_path{{10, 100, 10}, {190, 100, 10}};
+const ToolTable wide_tool{.others = Tool{.diameter = 20}};
+const StockGrid small_stock{{{0, 0, -5}, {40, 40, 0}}, 0.1};
+
+Toolpath slot_across() {
+    return interpret_gcode("G0 X-20 Y20 Z-1\nG1 X60 F100", "'job'");
+}
+
+TEST(CarveLaunches, StayWithinTheAllowanceEvenForOneMove) {
+    Allowance allowance{Queue{Device::best()}};
+    allowance.launch_tests = 2000;
+    std::vector<std::uint64_t> patch_tests;
+    const LatticePath path{small_grid, straight_path, 30};
+    plan_patches(path, {.rows = 200, .columns = 200}, allowance, [&](std::span<const Patch> patches, double) {
+        patch_tests.push_back(patches.size() * patch_side(path) * patch_side(path));
+    });
+    std::vector<std::uint64_t> bin_tests;
+    bin_cuts(cuts_in_stock(slot_across(), wide_tool, small_stock.box), small_stock,
+             {.rows = 400, .columns = 400}, allowance, [&](const BinnedCuts& batch, double) {
+                 bin_tests.push_back(batch.lists.size() * batch.side * batch.side);
+             });
+    for (const auto& tests : {patch_tests, bin_tests}) {
+        EXPECT_GT(tests.size(), 5U);
+        EXPECT_THAT(tests, testing::Each(testing::Le(2000U)));
+    }
+}
+
+TEST(CarveDevices, TakeAGpusPaths) {
+    const Queue queue{test::as_gpu()};
+    // A disc of radius 5 holds 81 points, and a ball 515.
+    EXPECT_EQ(cut_points(queue, small_grid, straight_path, 5).cut_points, 180U * 81 + 515);
+    EXPECT_NEAR(mill(queue, slot_across(), wide_tool, small_stock).part.removed_volume(), 800, 1e-6);
+}
+
+TEST(CarveDevices, StopWhenProgressSaysSo) {
+    const Queue queue{Device::best()};
+    const Progress stop = [](std::uint64_t, std::uint64_t) { return false; };
+    EXPECT_THROW(cut_points(queue, small_grid, straight_path, 5, {.progress = stop}), Cancelled);
+    EXPECT_THROW(mill(queue, slot_across(), wide_tool, small_stock, stop), Cancelled);
+}
+
+} // namespace
+} // namespace cleat::carve

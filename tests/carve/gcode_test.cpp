@@ -1,0 +1,203 @@
+#include "apps/carve/gcode/toolpath.hpp"
+#include "devices.hpp"
+
+#include <fmt/format.h>
+
+#include <numbers>
+
+namespace cleat::carve {
+namespace {
+
+using test::fails_with;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr double pi = std::numbers::pi;
+
+Toolpath run_job(std::string_view text, const GcodeOptions& options = {}) {
+    return interpret_gcode(text, "'job'", options);
+}
+
+/// Each move's kind and end, such as "r1,2,5 f1,2,-1". Moves that go nowhere are left out.
+std::string ends_of(std::string_view text, const GcodeOptions& options = {}) {
+    std::vector<std::string> ends;
+    std::optional<Point> last;
+    for (const Move& move : run_job(text, options).moves) {
+        if (std::exchange(last, move.path.to) != move.path.to) {
+            ends.push_back(
+                fmt::format("{}{:g}", "rfb"[static_cast<int>(move.motion)], fmt::join(*last, ",")));
+        }
+    }
+    return fmt::format("{}", fmt::join(ends, " "));
+}
+
+TEST(Gcode, ReadsEveryWayOfWritingAJob) {
+    for (const char* text : {
+             "G0 X1 Y2 Z5\nG1 Z-.5 F100\nX10\n",
+             "%\r\nO1000 (part (left))\r\nN10G00X1.Y2.Z+5.\r\nN20G01Z-0.5F100.\r\nN30X10.\r\n%\r\nG0 X99",
+             "x1 y2 z5 ; no mode yet (\rg 1 z - 0.5 (plunge) f100\r\rx10\rm30\rx99",
+             "G90 G80 G40 G49 G17 G71 G94 G64 P0.01\nG0 G43 H1 X1 Y2 Z5 A0 M8\n/G1\tZ-0.5\xc2\xa0"
+             "F100\nX10\n\x1a",
+             "G0 X1 Y2 Z5\nG91 G1 Z-5.5 F100\nX9 Y0\n",
+             "#1=1 #<Two words> = 2\n#1=5 G0 X#1 Y#<twowords> Z5\n#2=1\nG1 Z-[#1/10] F100\nX[##2*2]\n",
+         }) {
+        EXPECT_EQ(ends_of(text), "r1,2,5 f1,2,-0.5 f10,2,-0.5") << text;
+    }
+}
+
+TEST(Gcode, EvaluatesExpressions) {
+    const std::initializer_list<std::pair<const char*, double>> cases = {
+        {"[1+2*3**2]", 19},
+        {"[2**3**2]", 64},
+        {"[8-2-1]", 5},
+        {"[-7 mod 3]", 2},
+        {"[1 lt 2 and 3 ge 4 or 2 eq 2]", 1},
+        {"[[1 ne 1] + [2 gt 1] + [2 le 1] + [1 xor 1]]", 1},
+        {"atan[1]/[-1]", 135},
+        {"[sin[30] + cos[60] + tan[45]]", 2},
+        {"[asin[1] + acos[0]]", 180},
+        {"[fix[-2.8] + 10*fup[2.2] + 100*round[0.6]]", 127},
+        {"sqrt[abs[-16]]", 4},
+        {"ln[exp[2]]", 2},
+        {"exists[#<none>]", 0},
+    };
+    for (const auto& [text, value] : cases) {
+        EXPECT_NEAR(run_job(fmt::format("G0 Z{}", text)).moves.at(0).path.to[2], value, 1e-12) << text;
+    }
+}
+
+TEST(Gcode, ConvertsInchesAndAppliesOffsets) {
+    EXPECT_EQ(ends_of("G20 G0 X1 Y2 Z0.5\nG21 X1"), "r25.4,50.8,12.7 r1,50.8,12.7");
+    EXPECT_EQ(ends_of("G10 L2 P2 X20 Z-1\nG0 X1 Y1 Z5\nG55 X1 Z5\nG54 X2"), "r1,1,5 r21,1,4 r2,1,4");
+    EXPECT_EQ(ends_of("G0 X7 Y1 Z5\nG10 L20 P0 X2\nX3"), "r7,1,5 r8,1,5");
+    EXPECT_EQ(ends_of("G0 X7 Y1 Z5\nG92 X0\nX1\nG92.2\nX1\nG92.3\nX2\nG92.1\nX2"),
+              "r7,1,5 r8,1,5 r1,1,5 r9,1,5 r2,1,5");
+    EXPECT_EQ(ends_of("G52 X10\nG0 X1 Y1 Z5\nG52 X0\nX1"), "r11,1,5 r1,1,5");
+    EXPECT_EQ(ends_of("G92 X3 Y0 Z0\nG0 Z5\nX4"), "r3,0,5 r4,0,5");
+}
+
+TEST(Gcode, StartsClearAndReturnsThereFromHome) {
+    const Toolpath toolpath =
+        run_job("G28 G91 Z0\nG90 G1 X5 Y6 F100\nZ-1\nG28 G91 Z2\nG90 G0 X9\nZ3\nG53 G0 Z0\nX1");
+    ASSERT_EQ(toolpath.moves.size(), 3U);
+    EXPECT_EQ(toolpath.moves[0].path.from, (Point{5, 6, -1}));
+    EXPECT_EQ(toolpath.moves[1].path.to, (Point{5, 6, 1}));
+    EXPECT_EQ(toolpath.moves[2].path.from, (Point{9, 6, 3}));
+    EXPECT_EQ(ends_of("G0 X1 Y1 Z5\nG28\nZ9\nX2 Y2"), "r1,1,5 b1,1,9 r2,2,9");
+}
+
+struct ArcCase {
+    const char* text;
+    Point halfway;
+    double length;
+};
+
+TEST(Gcode, FollowsArcsInEveryPlane) {
+    const double side = 5 * std::sqrt(2.0);
+    const std::initializer_list<ArcCase> cases = {
+        {"G2 X20 I10", {10, 10, 0}, 10 * pi},
+        {"G3 X20 R10", {10, -10, 0}, 10 * pi},
+        {"G2 X10 Y10 R10", {10 - side, side, 0}, 5 * pi},
+        {"G2 X10 Y10 R-10", {-side, 10 + side, 0}, 15 * pi},
+        {"G18 G2 X20 I10", {10, 0, -10}, 10 * pi},
+        {"G19 G2 Y20 J10", {0, 10, 10}, 10 * pi},
+        {"G3 J10", {0, 20, 0}, 20 * pi},
+        {"G52 X-4\nG90.1 G2 X24 I14 J0", {10, 10, 0}, 10 * pi},
+        {"G20 G91 G2 X2 I1", {25.4, 25.4, 0}, 25.4 * pi},
+        {"G2 Z-6 I10 P3", {20, 0, -3}, std::hypot(60 * pi, 6)},
+    };
+    for (const auto& [text, halfway, length] : cases) {
+        const Toolpath toolpath = run_job(fmt::format("G0 X0 Y0 Z0 F60\n{}", text));
+        EXPECT_NEAR(toolpath.seconds, length, 1e-4 * length) << text;
+        const Point middle = toolpath.moves.at(toolpath.moves.size() / 2).path.to;
+        EXPECT_LT((Segment{middle, halfway}.length()), 0.3) << text;
+    }
+}
+
+TEST(Gcode, ExpandsDrillingCycles) {
+    const auto after_start = [](const char* cycle) {
+        return ends_of(fmt::format("G0 X0 Y0 Z9 F100\n{}", cycle)).substr(std::strlen("r0,0,9 "));
+    };
+    EXPECT_EQ(after_start("G99 G81 X1 R2 Z-3\nG98 X2\nG80 X3"),
+              "r1,0,9 r1,0,2 f1,0,-3 r1,0,2 r2,0,2 f2,0,-3 r2,0,2 r2,0,9 r3,0,9");
+    EXPECT_EQ(after_start("G99 G83 R1 Z-2 Q2"), "r0,0,1 f0,0,-1 r0,0,1 r0,0,-0.746 f0,0,-2 r0,0,1");
+    EXPECT_EQ(after_start("G99 G73 R1 Z-2 Q2"), "r0,0,1 f0,0,-1 r0,0,-0.746 f0,0,-2 r0,0,1");
+    EXPECT_EQ(after_start("G99 G85 R1 Z-2"), "r0,0,1 f0,0,-2 f0,0,1");
+    EXPECT_EQ(after_start("G91 G99 G81 X5 R-8 Z-3 L2"),
+              "r5,0,9 r5,0,1 f5,0,-2 r5,0,1 r10,0,1 f10,0,-2 r10,0,1");
+}
+
+TEST(Gcode, TimesFeedsRapidsAndDwells) {
+    const auto seconds = [](const char* text) {
+        return run_job(fmt::format("G0 X0 Y0 Z0\n{}", text), {.rapid_rate = 6000}).seconds;
+    };
+    EXPECT_DOUBLE_EQ(seconds("G0 X300\nG1 X0 F600\nG4 P1.5\nG4 P500\nG4 X2"), 3 + 30 + 1.5 + 0.5 + 2);
+    EXPECT_DOUBLE_EQ(seconds("G20 G1 X2 F4"), 30);
+    EXPECT_DOUBLE_EQ(seconds("G93 G2 I50 F4"), 15);
+    EXPECT_DOUBLE_EQ(seconds("G95 S1000 G1 X100 F0.2"), 30);
+    EXPECT_DOUBLE_EQ(seconds("G82 R0 Z-100 P2 F100"), 60 + 2 + 1);
+}
+
+TEST(Gcode, SkipsDeletedBlocksOnRequest) {
+    EXPECT_EQ(ends_of("G0 Z1\n/ X5\nY5", {.block_delete = true}), "r0,0,1 r0,5,1");
+}
+
+TEST(Gcode, WarnsOfWhatItAssumes) {
+    EXPECT_THAT(run_job("G91 G1 Z[#7+1]\nZ1\nM123\nM2\nX5").warnings,
+                ElementsAre(HasSubstr("line 1 of 'job': the parameter #7"), HasSubstr("taken to be Z0"),
+                            HasSubstr("no feed rate"), HasSubstr("M123"),
+                            HasSubstr("code below is not run")));
+}
+
+TEST(Gcode, StopsAtWhatItCannotSimulate) {
+    const std::initializer_list<std::pair<const char*, const char*>> cases = {
+        {"G42 D1", "G42 (cutter compensation)"},
+        {"G1 X5 A90", "A90 moves a rotary axis"},
+        {"G1 W5", "W5 moves a further linear axis"},
+        {"o100 sub", "subroutines"},
+        {"N5 O<pocket> call", "subroutines"},
+        {"M98 P100", "M98 (a subroutine)"},
+        {"G68 R45", "rotated coordinates"},
+        {"G10 L2 P1 R45", "rotated coordinates"},
+        {"G10 L1 P1 Z5", "only with L2 or L20"},
+        {"G54 P2", "numbered with P"},
+        {"G12 I5", "G12 is not supported"},
+        {"G53 G1 Z-5", "machine coordinates"},
+        {"G55 G1 X1", "cuts under G54 and G55"},
+        {"G1 X5 R2", "uses R2"},
+        {"G1 X5 E2", "uses E2"},
+        {"G1 X5 X6", "X is given twice"},
+        {"G0 G1 X5", "G0 and G1 cannot share"},
+        {"G1 X1,5", "decimals with a point"},
+        {"G1 X1.2.3", "not a number"},
+        {"G1 X\xe2\x88\x92"
+         "5",
+         "byte 0xe2"},
+        {"G4 P", "P has no number"},
+        {"G1 X5 (open", "not closed"},
+        {"G1 X[1/0]", "no finite value"},
+        {"G1 X[1+2", "lacks a ']'"},
+        {"G1 X#<depth>", "#<DEPTH> has no value"},
+        {"#5221=4", "#5221 is not supported"},
+        {"G1 X99999999", "over a kilometre"},
+        {"G2 X10 I4", "starts 4.0000 mm from its centre but ends 6.0000"},
+        {"G2 X10 R4", "cannot join"},
+        {"G2 X0 R4", "ends where it starts"},
+        {"G2 X10", "neither a centre nor a radius"},
+        {"G2 X10 I5 K1", "not in the arc's plane"},
+        {"G81 X1 Z-1", "G81 has no R"},
+        {"G81 R-2 Z-1", "above its R height"},
+        {"G83 R1 Z-1", "peck depth"},
+        {"G83 R1 Z-9 Q0.000001", "over 200,000 moves"},
+        {"G18 G81 R1 Z-1", "only along Z"},
+    };
+    for (const auto& [line, cause] : cases) {
+        const std::string text = fmt::format("G1 X0 Y0 Z0 F100\n{}\n", line);
+        EXPECT_THAT([&] { run_job(text); }, fails_with("line 2 of 'job': ", cause, "\n  2 | ")) << line;
+    }
+    EXPECT_THAT([] { run_job("G28\nG91 G0 Z-5"); }, fails_with("line 2", "relative to Z"));
+    EXPECT_THAT([] { run_job("G28\nG0 Z5\nG1 X1 Y1"); }, fails_with("line 3", "only the machine knows"));
+}
+
+} // namespace
+} // namespace cleat::carve
