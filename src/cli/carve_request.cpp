@@ -182,10 +182,13 @@ std::function<CarveRequest()> declare_carve_request(CLI::App& command) {
     command
         .add_flag("--fail-on-collision", request->fail_on_collision, "Exit with status 1 after a collision")
         ->group(gcode_group);
-    const auto input = declare_input_options(command);
-    command.remove_option(command.get_option("--column"));
+    const InputOptionsReader input = declare_input_flags(command);
+    const CLI::Option* column = command.get_option("--column")->group("");
 
-    return [&command, request, input] {
+    return [&command, request, input, column] {
+        if (*column) {
+            throw CLI::ValidationError{"--column", "a path's columns are found by their names x, y and z"};
+        }
         check_flags_fit(command, request->grid.has_value());
         check_tools_fit(*request);
         for (const CarveOutput& output : request->outputs) {
@@ -194,7 +197,7 @@ std::function<CarveRequest()> declare_carve_request(CLI::App& command) {
                                            "a point grid is saved as .npy, not as '" + output.path + "'"};
             }
         }
-        request->input = input->front();
+        request->input = input(1).front();
         return *request;
     };
 }

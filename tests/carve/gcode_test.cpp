@@ -74,6 +74,8 @@ TEST(Gcode, ConvertsInchesAndAppliesOffsets) {
               "r7,1,5 r8,1,5 r1,1,5 r9,1,5 r2,1,5");
     EXPECT_EQ(ends_of("G52 X10\nG0 X1 Y1 Z5\nG52 X0\nX1"), "r11,1,5 r1,1,5");
     EXPECT_EQ(ends_of("G92 X3 Y0 Z0\nG0 Z5\nX4"), "r3,0,5 r4,0,5");
+    EXPECT_EQ(ends_of("G28\nG92 X3 Y0 Z0\nG0 Z5\nX4"), "r3,0,5 r4,0,5");
+    EXPECT_EQ(ends_of("G1 Z-1 F9\nG92 X3\nX4"), "f0,0,-1 f1,0,-1");
 }
 
 TEST(Gcode, StartsClearAndReturnsThereFromHome) {

@@ -133,6 +133,7 @@ def test_a_bad_path_is_named(text, message):
     ("--grid 9x9x9 --tool sphere:2 --until 3", "is for G-code"),
     ("--grid 9x9x9 --tool sphere:2 --out a.stl", "saved as .npy"),
     ("--grid 9x9x9 --tool sphere:2 --spacing 0", "not above 0"),
+    ("--grid 9x9x9 --tool sphere:2 --column x", "found by their names"),
     ("--tool sphere:2", "needs --grid"),
     ("--tool flat:2 --origin 1,2,3", "needs --grid"),
     ("--tool flat:2 --stock=0,0,0,5,5,0", "have to differ"),

@@ -102,9 +102,9 @@ void Frame::set_work_offset(Block& block) {
     }
 }
 
-/// Before its first move, the tool is simply where the file says that it is.
+/// Until the path has begun, the tool is simply where the file says that it is.
 void Frame::make_position_read(double coordinate, std::size_t axis, double& offset, double other_offsets) {
-    if (machine_.fix(axis) == Machine::Fix::assumed) {
+    if (machine_.fix(axis) != Machine::Fix::known && !machine_.has_recorded()) {
         machine_.declare(axis, coordinate + offset + other_offsets);
     } else {
         offset = machine_.require_position(axis) - coordinate - other_offsets;

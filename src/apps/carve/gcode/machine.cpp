@@ -27,7 +27,7 @@ void Machine::start_line(std::uint32_t number) {
 double Machine::require_position(std::size_t axis) {
     if (fixes_[axis] == Fix::away) {
         throw Error{
-            fmt::format("this move is relative to {}, which only the machine knows here", "XYZ"[axis]),
+            fmt::format("this line is relative to {}, which only the machine knows here", "XYZ"[axis]),
             place_again};
     }
     if (axis == z_axis && fixes_[axis] == Fix::assumed) {

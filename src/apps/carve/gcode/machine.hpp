@@ -33,6 +33,9 @@ public:
     Fix fix(std::size_t axis) const { return fixes_[axis]; }
     bool has_moved() const { return has_moved_; }
 
+    /// Whether any move so far was at a known height.
+    bool has_recorded() const { return !toolpath_.moves.empty(); }
+
     /// The coordinate, for a move that is relative to it. Throws if the axis is away.
     double require_position(std::size_t axis);
 

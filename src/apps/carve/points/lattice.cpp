@@ -56,10 +56,10 @@ LatticePath::LatticePath(const PointGrid& grid, std::span<const Point> points, d
     is_clipped_ = whole != reach && !lies_on_lattice(grid, points, radius, lattice_step(whole, grid.spacing));
     box_ = is_clipped_ ? reach : whole;
     const double step = lattice_step(box_, grid.spacing);
-    if (!(step >= 1)) {
-        throw Error{
-            fmt::format("a sphere of radius {} is too large for a spacing of {}", radius, grid.spacing),
-            "use a larger --spacing"};
+    if (!(step >= 1 && step <= lattice_span)) {
+        throw Error{fmt::format("a spacing of {} is too fine for a sphere of radius {} and a grid at {}",
+                                grid.spacing, radius, fmt::join(grid.origin, ",")),
+                    "use a larger --spacing"};
     }
     units_per_mm_ = step / grid.spacing;
     step_ = static_cast<std::int32_t>(step);
