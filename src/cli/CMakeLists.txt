@@ -28,4 +28,7 @@ target_link_libraries(cleat_command PRIVATE
 target_compile_definitions(cleat_command PRIVATE CLEAT_VERSION="${PROJECT_VERSION}")
 set_target_properties(cleat_command PROPERTIES OUTPUT_NAME cleat)
 add_dependencies(cleat_command cleat_checker cleat_preload)
+if(TARGET cleat_rewriter)
+    add_dependencies(cleat_command cleat_rewriter)
+endif()
 cleat_strict(cleat_command)

@@ -1,6 +1,7 @@
 #include "session.hpp"
 
 #include "base/environment.hpp"
+#include "check/kernels/kernel_checks.hpp"
 #include "check/rules/rules.hpp"
 #include "check/timing/timing.hpp"
 
@@ -37,7 +38,9 @@ Session::Session()
     : model_{requested_checks(), base::environment(folder_variable).value_or("/dev/null"),
              folder_of_this_library()} {
     add_rules(model_);
-    // The kernel checks' instrument goes here, outside the timing.
+    if (model_.checks().inside_kernels()) { // first, so that the timing sees the twins
+        instruments_.push_back(make_kernel_checks(model_));
+    }
     if (model_.checks().has(Check::host)) {
         instruments_.push_back(make_long_kernel_watch(model_));
     }

@@ -1,0 +1,175 @@
+// What a work-item of a twin carries, and how it reports a fault. All device code is OpenCL C 1.1.
+//
+// The rewriter defines, as 0 or 1:
+//   TWIN_MARKS, TWIN_RACES, TWIN_VOTES   the checks beyond bounds
+//   TWIN_SYNCS_GROUPS, TWIN_SYNCS_ITEMS  the kernel can order work-groups, or work-items, without a barrier
+//   TWIN_LOCAL_FLAGS                     it signals through atomics in local memory
+// The host defines TWIN_GROUP_IN_LOCAL, which says where a group's shadows live, and TWIN_LANE_MASK_X to _Z.
+#include "../twin/layout.h"
+
+#if __OPENCL_C_VERSION__ >= 120
+#define TWIN_INLINE static __attribute__((always_inline))
+#define TWIN_OUTLINE static __attribute__((noinline))
+#else
+#define TWIN_INLINE __attribute__((always_inline))
+#define TWIN_OUTLINE __attribute__((noinline))
+#endif
+
+#if TWIN_GROUP_IN_LOCAL
+#define TWIN_GROUP __local
+#else
+#define TWIN_GROUP __global
+#endif
+
+// With no shadows to keep, a work-item holds its last bad read and write until it ends. That needs no branch.
+#define TWIN_DEFERS (!TWIN_MARKS && !TWIN_RACES)
+
+// NVIDIA's compiler does not take {0} for a vector.
+#define TWIN_ZEROED(Type) union { char bytes[sizeof(Type)]; Type value; }
+
+typedef uint __attribute__((may_alias)) TwinWord;
+
+// The object that a pointer was derived from.
+typedef struct {
+    size_t base;
+    size_t size;
+    __global uchar* marks; // of global memory
+    ulong shadow;          // where its shadow starts, in the launch's cells or in the group's memory
+    uint object;
+    uint traits;
+} TwinOrigin;
+
+typedef struct {
+    uint key;
+    long offset;
+} TwinFault;
+
+typedef struct {
+    __global uint* report;
+    __global ulong* cells;
+    TWIN_GROUP uchar* group;
+    __private TwinOrigin* known; // by object, for pointers whose origin is lost
+    ulong worker;                // its number in the launch
+    uint lane;                   // its number in the work-group
+    uint lanes;
+    uint generation; // tells this launch's race cells from stale ones
+    uint slot;
+    uint local_interval; // barriers passed
+    uint global_interval;
+    uint votes;
+    uint blocked_reads;
+    bool has_svm;       // a pointer may lead to memory that is no argument
+    bool only_reads;    // nothing writes local memory before the next barrier
+    bool synced_items;  // since the last barrier, it may have waited for a work-item of its group
+    bool synced_groups; // it may have waited for another group
+    bool is_leaving;    // its group has met a divergent barrier
+    TwinFault bad_read;
+    TwinFault bad_write;
+} TwinItem;
+
+TWIN_INLINE TwinOrigin twin_origin(size_t base, size_t size, uint object, uint traits, ulong shadow) {
+    TwinOrigin origin = {base, size, 0, shadow, object, traits};
+    return origin;
+}
+
+// `about` holds the size, the offset of the marks (for SVM, the pointer's offset), the shadow and the traits.
+TWIN_INLINE TwinOrigin twin_argument(size_t pointer, uint object, __global uchar* marks, ulong4 about) {
+    const size_t base = (about.w & twin_in_svm) ? pointer - about.y : pointer;
+    TwinOrigin origin = {base, about.x, marks + about.y, about.z, object, (uint)about.w};
+    return origin;
+}
+
+TWIN_INLINE TwinOrigin twin_nowhere(uint object) {
+    return twin_origin(0, 0, object, 0, 0);
+}
+
+TWIN_INLINE TwinOrigin twin_remember(__private TwinItem* item, TwinOrigin origin) {
+    item->known[origin.object] = origin;
+    return origin;
+}
+
+// Keeps the origin that holds `address`, or else the one that lies nearest.
+TWIN_INLINE TwinOrigin twin_nearer(TwinOrigin best, TwinOrigin other, size_t address) {
+    const size_t from_best =
+        address < best.base ? best.base - address : sub_sat(address + 1, best.base + best.size);
+    const size_t from_other =
+        address < other.base ? other.base - address : sub_sat(address + 1, other.base + other.size);
+    const bool is_better = from_other < from_best || (from_other == 0 && other.size > best.size);
+    return other.size != 0 && is_better ? other : best;
+}
+
+TWIN_INLINE uint twin_key(uint fault, uint object, uint site) {
+    return fault << twin_fault_shift | object << twin_object_shift | site;
+}
+
+TWIN_OUTLINE void twin_record(__global uint* report, uint key, ulong worker, long offset, ulong other) {
+    for (uint probe = 0; probe < twin_record_count; probe++) {
+        const uint index = (key % twin_record_count + probe) % twin_record_count;
+        volatile __global uint* record = report + twin_records_at + index * twin_record_words;
+        const uint owner = atomic_cmpxchg(record + twin_key_at, 0, key);
+        if (owner == 0) {
+            *(volatile __global ulong*)(record + twin_worker_at) = worker;
+            *(volatile __global long*)(record + twin_offset_at) = offset;
+            *(volatile __global ulong*)(record + twin_other_at) = other;
+        }
+        if (owner == 0 || owner == key) {
+            atomic_inc(record + twin_count_at);
+            return;
+        }
+    }
+}
+
+TWIN_INLINE void twin_report(__private TwinItem* item, uint key, long offset, ulong other) {
+    if (!item->is_leaving) {
+        twin_record(item->report, key, item->worker, offset, other);
+    }
+}
+
+TWIN_INLINE void twin_fault_if(__private TwinItem* item, bool is_fault, bool writes, uint key, long offset) {
+#if TWIN_DEFERS
+    __private TwinFault* fault = writes ? &item->bad_write : &item->bad_read;
+    is_fault &= !item->is_leaving;
+    fault->key = is_fault ? key : fault->key;
+    fault->offset = is_fault ? offset : fault->offset;
+#else
+    if (is_fault) {
+        twin_report(item, key, offset, 0);
+    }
+#endif
+}
+
+// An array inside a struct. The access goes ahead if it stays within the object.
+TWIN_INLINE long twin_member_index(__private TwinItem* item, uint site, long index, ulong length) {
+    twin_fault_if(item, (ulong)index >= length, false, twin_key(twin_bad_member_index, 0, site), index);
+    return index;
+}
+
+// False when a loop may be waiting for what a blocked read or a stopped work-group will never bring.
+TWIN_INLINE bool twin_may_go_on(__private TwinItem* item) {
+    const bool is_stopped =
+        TWIN_VOTES && TWIN_SYNCS_GROUPS && ((volatile __global uint*)item->report)[twin_stopped_at];
+    return item->blocked_reads < 0x8000 && !is_stopped;
+}
+
+// Telling the compiler the range of a local id lets it drop most checks of local arrays.
+TWIN_INLINE size_t twin_local_id(uint dimension) {
+    const uint mask = dimension == 0   ? TWIN_LANE_MASK_X
+                      : dimension == 1 ? TWIN_LANE_MASK_Y
+                                       : TWIN_LANE_MASK_Z;
+    return mask == UINT_MAX ? get_local_id(dimension) : get_local_id(dimension) & mask;
+}
+
+TWIN_INLINE void twin_synchronize(__private TwinItem* item, bool with_groups) {
+    item->synced_items = true;
+    item->synced_groups |= with_groups;
+}
+
+// Follows each barrier. Atomics and fences can make up for a flag that it lacks.
+TWIN_INLINE void twin_pass(__private TwinItem* item, uint flags, bool only_reads) {
+    const bool ends_local = TWIN_SYNCS_ITEMS || (flags & CLK_LOCAL_MEM_FENCE);
+    item->local_interval += ends_local;
+    item->global_interval += TWIN_SYNCS_ITEMS || (flags & CLK_GLOBAL_MEM_FENCE);
+    item->only_reads = only_reads;
+    item->synced_items = false;
+    item->synced_groups = TWIN_SYNCS_GROUPS;
+}

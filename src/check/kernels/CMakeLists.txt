@@ -1,0 +1,4 @@
+cleat_module(check/kernels
+    SOURCES arguments.cpp dialects.cpp faults.cpp kernel_checks.cpp launcher.cpp marks.cpp read_back.cpp
+            results.cpp rewriter.cpp sequence.cpp sources.cpp twins.cpp workspace.cpp
+    USES cleat_check_model cleat_check_twin)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "check/kernels/marks.hpp"
+#include "check/kernels/twins.hpp"
+#include "check/kernels/workspace.hpp"
+
+namespace cleat::check::kernels {
+
+/// What clSetKernelExecInfo has set on a kernel.
+using ExecutionInfo = std::map<cl_kernel_exec_info, std::string>;
+
+struct PreparedLaunch {
+    std::shared_ptr<LaunchRecord> record;
+    cl_mem report = nullptr;
+    std::vector<std::string> limits; ///< why a check leaves out some buffer
+};
+
+/// Readies the shadows for the sequence's launch, and sets all of the twin's arguments. Throws CannotCheck.
+PreparedLaunch prepare_launch(const BuiltTwin& built, Sequence& sequence, Workspace& workspace, Marks& marks);
+
+/// The memory behind an object that is a parameter, or null.
+Memory* memory_of(const twin::Object& object, const Kernel& kernel);
+
+} // namespace cleat::check::kernels

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "check/kernels/handles.hpp"
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+
+namespace cleat::check::kernels {
+
+/// What is on its way back from devices. Any thread may use it, a driver's too.
+class Results {
+public:
+    struct Awaited {
+        Shared<cl_event> read;
+        Shared<cl_event> cause; ///< once this has ended, so will the read, soon
+        std::function<void()> evaluate;
+    };
+
+    void await(const Queue& queue, Awaited awaited);
+
+    /// Evaluates what has arrived. With `may_wait`, also what is about to.
+    void collect(bool may_wait);
+
+private:
+    std::mutex mutex_;
+    std::map<const Queue*, std::deque<Awaited>> queues_;
+};
+
+} // namespace cleat::check::kernels

@@ -1,0 +1,62 @@
+#include "check/kernels/sequence.hpp"
+
+#include "base/status.hpp"
+
+namespace cleat::check::kernels {
+
+Sequence::Sequence(const Command& command, const Submission& submission)
+    : command_{command}, submission_{submission}, waits_{submission.wait_list.begin(),
+                                                         submission.wait_list.end()} {}
+
+template <typename Function, typename... Arguments>
+void Sequence::enqueue(Function function, Arguments... arguments) {
+    cl_event event = nullptr;
+    const cl_int status = function(submission_.queue, arguments..., static_cast<cl_uint>(waits_.size()),
+                                   waits_.empty() ? nullptr : waits_.data(), &event);
+    if (status != CL_SUCCESS) {
+        throw CannotCheck{"the driver refused a command on its shadow memory: " +
+                          base::describe_status(status)};
+    }
+    continue_after(own(event, driver().clReleaseEvent));
+}
+
+void Sequence::follow(const LastUse& use) {
+    const bool is_in_order = use.queue == command_.queue.get() && !command_.queue->out_of_order;
+    if (use.event && !is_in_order && !has_ended(use.event.get())) {
+        waits_.push_back(use.event.get());
+        kept_.push_back(use.event);
+    }
+}
+
+void Sequence::fill(cl_mem buffer, Range range, std::uint8_t byte) {
+    std::array<std::uint8_t, 16> pattern{}; // drivers fill faster with a wide one
+    pattern.fill(byte);
+    const std::size_t width = (range.begin | range.end) % pattern.size() == 0 ? pattern.size() : 1;
+    enqueue(driver().clEnqueueFillBuffer, buffer, pattern.data(), width, range.begin, range.size());
+}
+
+void Sequence::copy(cl_mem from, Range range, cl_mem to, std::uint64_t offset) {
+    enqueue(driver().clEnqueueCopyBuffer, from, to, range.begin, offset, range.size());
+}
+
+void Sequence::read(cl_mem buffer, Range range, void* destination) {
+    enqueue(driver().clEnqueueReadBuffer, buffer, cl_bool{CL_FALSE}, range.begin, range.size(), destination);
+}
+
+Submission Sequence::submission() const {
+    Submission changed = submission_;
+    changed.wait_list = waits_;
+    return changed;
+}
+
+void Sequence::continue_after(Shared<cl_event> event) {
+    last_ = std::move(event);
+    waits_ = {last_.get()};
+}
+
+LastUse Sequence::last() const {
+    driver().clFlush(submission_.queue);
+    return {last_, command_.queue.get()};
+}
+
+} // namespace cleat::check::kernels

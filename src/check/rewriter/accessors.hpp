@@ -1,0 +1,69 @@
+// The functions that stand in for a kernel's loads and stores. Each is a few steps of device/access.cl.
+#pragma once
+
+#include "spaces.hpp"
+
+#include <utility>
+
+namespace cleat::check::rewriter {
+
+/// Declarations that the function being rewritten needs before it. Equal ones are made once.
+class Preamble {
+public:
+    /// Returns the name that takes the place of each @ in `declaration`.
+    std::string declare(std::string_view kind, const std::string& declaration);
+    void append(std::string_view text) { pending_ += text; }
+    std::string take() { return std::exchange(pending_, {}); }
+
+private:
+    std::map<std::string, std::string> names_;
+    std::string pending_;
+};
+
+struct ByteSpan {
+    std::uint64_t start = 0;
+    std::uint64_t size = 0;
+};
+
+/// What an access touches, and as which type.
+struct Shape {
+    Space space = Space::global;
+    std::uint64_t size = 0;
+    std::uint32_t alignment = 1;
+    std::vector<ByteSpan> spans; ///< the bytes that count: no padding, and only the lanes named
+    bool has_known_bytes = true; ///< the spans hold nothing undefined, so that values can be compared
+    bool is_volatile = false;
+
+    std::string value_type;
+    std::string memory_type;     ///< the same, but it may alias anything
+    std::string element_type;    ///< of a vector
+    std::vector<unsigned> lanes; ///< those that a store changes, unless it changes all
+    unsigned vector_width = 0;   ///< the N of vloadN and vstoreN
+
+    /// The largest power of two that divides the address and size of each span.
+    std::uint64_t granule() const;
+};
+
+/// How a built-in function or inline assembly uses the memory that it is given.
+struct Effect {
+    bool reads = false;
+    bool writes = false;
+    bool is_atomic = false;
+    std::string_view kind; ///< of the write, for the race check; empty for a signal, which never races
+    bool acquires = false; ///< what it returns may tell that another work-item is done
+};
+
+/// `T load(item, site, pointer, step, origin)`. One that carries takes a `uint*` for the mark too, and
+/// does not report unwritten bytes.
+std::string define_load(Preamble& preamble, const Shape& shape, bool carries);
+
+/// `T* open(item, site, pointer, step, origin, &place, &value)` returns `&value`, loaded if it `reads`.
+std::string define_open(Preamble& preamble, const Shape& shape, bool reads);
+
+/// `close(item, place, value, mark)` stores what was opened.
+std::string define_close(Preamble& preamble, const Shape& shape);
+
+/// `bool admit(item, site, pointer, step, origin, &place)` does all but the access itself.
+std::string define_admit(Preamble& preamble, const Shape& shape, const Effect& effect);
+
+} // namespace cleat::check::rewriter

@@ -1,0 +1,223 @@
+// The built-in functions that reach memory, or that order work-items.
+#include "rewrite.hpp"
+
+namespace cleat::check::rewriter {
+namespace {
+
+clang::QualType target_type(const clang::Expr* pointer) {
+    return pointer->getType()->getPointeeType();
+}
+
+Shape plain_bytes(Space space, std::uint64_t size, std::uint64_t alignment) {
+    return {.space = space,
+            .size = size,
+            .alignment = static_cast<std::uint32_t>(alignment),
+            .spans = {{0, size}}};
+}
+
+/// Lets the call happen only if its pointer argument is admitted.
+void admit_call(Rewrite& rewrite, const clang::CallExpr& call, const Place& place, const Shape& shape,
+                const Effect& effect, std::string_view otherwise = "0") {
+    const std::string admitted =
+        rewrite.add_variable(fmt::format("TwinPlace_{}", space_name(place.space)), "place");
+    const std::string condition = fmt::format("{}({}, &{})", define_admit(rewrite.preamble, shape, effect),
+                                              enter_access(rewrite, call, place, shape, effect), admitted);
+    rewrite.source.replace(place.base,
+                           fmt::format("({}){}.at", rewrite.types.name(place.base->getType()), admitted));
+    rewrite.source.replace(&call, guarded_call(rewrite, call, condition, otherwise));
+}
+
+/// vloadN, vstoreN and their forms for halves, whose last two arguments are an offset and a pointer.
+void check_vector_call(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRef name) {
+    const bool writes = name.startswith("vstore");
+    const clang::Expr* offset = call.getArg(call.getNumArgs() - 2);
+    const clang::Expr* pointer = call.getArg(call.getNumArgs() - 1);
+    const clang::QualType value_type = writes ? call.getArg(0)->getType() : call.getType();
+    const auto* vector = value_type->getAs<clang::VectorType>();
+    const unsigned width = vector != nullptr ? vector->getNumElements() : 1;
+    const std::uint64_t element_size = rewrite.types.size(target_type(pointer));
+    const bool is_aligned = name.contains("a_half");
+    const std::uint64_t stride = element_size * (is_aligned && width == 3 ? 4 : width);
+
+    Place place = place_behind(rewrite, pointer);
+    place.steps.push_back(fmt::format("(ptrdiff_t)({}) * {}", rewrite.source.text(offset), stride));
+    if (width == 3) {
+        place.widest = 4 * element_size; // such stores often leave every fourth element alone
+    }
+    if (name.contains("half")) {
+        rewrite.source.replace(offset, "0");
+        admit_call(rewrite, call, place,
+                   plain_bytes(place.space, element_size * width, is_aligned ? stride : element_size),
+                   {.reads = !writes, .writes = writes, .kind = "twin_stores"});
+        return;
+    }
+    Shape shape = rewrite.types.shape(value_type, place.space, static_cast<std::uint32_t>(element_size));
+    shape.size = element_size * width;
+    shape.vector_width = width;
+    shape.element_type = rewrite.types.name(target_type(pointer));
+    if (!writes) {
+        rewrite.source.replace(&call, checked_load(rewrite, call, place, shape));
+        return;
+    }
+    rewrite.source.replace(
+        &call, checked_store(rewrite, call, place, shape, false, [&](const std::string& stand_in) {
+            return fmt::format("{} = ({})", stand_in, rewrite.source.text(call.getArg(0)));
+        }));
+}
+
+void check_atomic(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRef operation) {
+    operation.consume_front("fetch_");
+    operation.consume_back("_explicit");
+    const auto is_one_of = [&](std::initializer_list<llvm::StringRef> names) {
+        return llvm::is_contained(names, operation);
+    };
+    Effect effect{.reads = !is_one_of({"store", "init", "flag_clear", "xchg", "exchange"}),
+                  .writes = operation != "load",
+                  .is_atomic = true,
+                  .acquires = !call.getType()->isVoidType() && !rewrite.discarded.contains(&call)};
+    const bool changes_nothing =
+        is_one_of({"add", "sub", "or", "xor"}) && rewrite.constant(call.getArg(1)) == 0;
+    if (is_one_of({"add", "sub", "inc", "dec", "xor"}) && !changes_nothing) {
+        effect.kind = "twin_counts";
+    } else if (is_one_of({"min", "max", "and", "or"}) && !changes_nothing) {
+        effect.kind = "twin_merges";
+    }
+    const Place place = place_behind(rewrite, call.getArg(0));
+    const std::uint64_t size = rewrite.types.size(target_type(place.base));
+    // A blocked exchange must end the loop around it.
+    admit_call(rewrite, call, place, plain_bytes(place.space, size, size), effect,
+               operation.startswith("compare_exchange") ? "1" : "0");
+}
+
+/// fract, sincos and the like, which store a second result through their last argument.
+void check_second_result(Rewrite& rewrite, const clang::CallExpr& call) {
+    const clang::Expr* pointer = call.getArg(call.getNumArgs() - 1);
+    const Place place = place_behind(rewrite, pointer);
+    const Shape shape = rewrite.types.shape(target_type(pointer), place.space, place.alignment);
+    rewrite.source.replace(
+        &call, checked_store(rewrite, call, place, shape, false, [&](const std::string& stand_in) {
+            rewrite.source.replace(pointer, "&" + stand_in);
+            return rewrite.source.text(&call);
+        }));
+}
+
+/// The work-items copy element by element, and the driver copies nothing but makes the event.
+void check_group_copy(Rewrite& rewrite, const clang::CallExpr& call) {
+    const bool is_strided = call.getNumArgs() == 5;
+    std::string steps;
+    const auto evaluate = [&](unsigned argument, std::string_view type, std::string_view stand_in) {
+        std::string name = rewrite.add_variable(type, "copy");
+        steps += fmt::format("{} = ({})({}), ", name, type, rewrite.source.text(call.getArg(argument)));
+        rewrite.source.replace(call.getArg(argument), stand_in.empty() ? name : std::string{stand_in});
+        return name;
+    };
+    std::string parameters = "size_t count, size_t stride";
+    std::string addresses;
+    std::array<std::string, 2> accesses;
+    std::array<Shape, 2> shapes;
+    for (unsigned side = 0; side < 2; ++side) {
+        const Place place = place_behind(rewrite, call.getArg(side));
+        shapes[side] = rewrite.types.shape(target_type(place.base), place.space, place.alignment);
+        evaluate(side, rewrite.types.name(place.base->getType()), {});
+        addresses += ", " + enter_access(rewrite, call, place, shapes[side],
+                                         {.reads = side == 1, .writes = side == 0}, side == 0);
+        parameters += fmt::format(", __private TwinItem* item{0}, uint site{0}, __{1} char* pointer{0}, "
+                                  "ptrdiff_t step{0}, TwinOrigin origin{0}",
+                                  side, space_name(place.space));
+        accesses[side] = fmt::format("item{0}, site{0}, pointer{0}, index * {1}{2}, origin{0}", side,
+                                     shapes[side].size, place.space == Space::global ? " * stride" : "");
+    }
+    const std::string count = evaluate(2, "size_t", "0");
+    const std::string stride = is_strided ? evaluate(3, "size_t", {}) : "1";
+    const std::string load = define_load(rewrite.preamble, shapes[1], true);
+    const std::string open = define_open(rewrite.preamble, shapes[0], false);
+    const std::string close = define_close(rewrite.preamble, shapes[0]);
+    const std::string copy = rewrite.preamble.declare(
+        "copy", fmt::format("TWIN_INLINE void @({}) {{\n"
+                            "    for (size_t index = item0->lane; index < count && twin_may_go_on(item0); "
+                            "index += item0->lanes) {{\n"
+                            "        TwinPlace_{} place;\n        {} value;\n        uint mark;\n"
+                            "        *{}({}, &place, &value) = {}({}, &mark);\n"
+                            "        {}(item0, place, value, mark);\n    }}\n}}\n",
+                            parameters, space_name(shapes[0].space), shapes[0].value_type, open, accesses[0],
+                            load, accesses[1], close));
+    rewrite.source.replace(&call, fmt::format("({}{}({}, {}{}), {})", steps, copy, count, stride, addresses,
+                                              rewrite.source.text(&call)));
+}
+
+void note_barrier(Rewrite& rewrite, const clang::CallExpr& call) {
+    const std::string quiet = fmt::format("TWIN_QUIET_{}", rewrite.barriers.size());
+    const clang::Expr* flags = call.getArg(0);
+    if (flags->HasSideEffects(rewrite.ast)) {
+        throw Unsupported{"the flags of a barrier have side effects"};
+    }
+    const std::string pass = fmt::format("twin_pass(twin_item, {}, {})", rewrite.source.text(flags), quiet);
+    rewrite.barriers[&call] = {quiet, pass};
+    rewrite.source.replace(&call, fmt::format("({}, {})", rewrite.source.text(&call), pass));
+}
+
+/// Returns false for a function that has nothing to do with order.
+bool note_ordering(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRef name) {
+    constexpr std::string_view both_fences = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+    const auto text = [&] { return rewrite.source.text(&call); };
+    if (is_barrier(call)) {
+        note_barrier(rewrite, call);
+    } else if (name == "wait_group_events") {
+        rewrite.source.replace(
+            &call, fmt::format("({0}, barrier({1}), twin_pass(twin_item, {1}, false))", text(), both_fences));
+    } else if (name.startswith("work_group_") || (name.contains("sub_group_") && !name.startswith("get_"))) {
+        rewrite.source.replace(&call, fmt::format("(twin_synchronize(twin_item, false), {})", text()));
+    } else if (name.endswith("mem_fence") || name == "atomic_work_item_fence") {
+        rewrite.syncs_items = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+} // namespace
+
+std::string guarded_call(Rewrite& rewrite, const clang::CallExpr& call, const std::string& condition,
+                         std::string_view otherwise) {
+    std::string first;
+    for (const clang::Expr* argument : call.arguments()) {
+        if (!argument->getType()->isPointerType() && argument->HasSideEffects(rewrite.ast)) {
+            const std::string value =
+                rewrite.add_variable(rewrite.types.name(argument->getType()), "argument");
+            first += fmt::format("{} = ({}), ", value, rewrite.source.text(argument));
+            rewrite.source.replace(argument, value);
+        }
+    }
+    return fmt::format("({}{} ? {} : ({}){})", first, condition, rewrite.source.text(&call),
+                       rewrite.types.name(call.getType()), otherwise);
+}
+
+void check_builtin(Rewrite& rewrite, const clang::CallExpr& call) {
+    llvm::StringRef name = builtin_name(call);
+    const auto is_one_of = [&](std::initializer_list<llvm::StringRef> names) {
+        return llvm::is_contained(names, name);
+    };
+    const bool takes_pointer = llvm::any_of(
+        call.arguments(), [](const clang::Expr* argument) { return argument->getType()->isPointerType(); });
+    if (name == "get_local_id") {
+        rewrite.source.replace(call.getCallee(), "twin_local_id");
+    } else if (name.startswith("read_image") || name.startswith("write_image")) {
+        check_image_call(rewrite, call);
+    } else if ((!name.contains("block") && note_ordering(rewrite, call, name)) || !takes_pointer ||
+               is_one_of({"printf", "prefetch", "get_fence", "to_global", "to_local", "to_private",
+                          "__builtin_prefetch"})) {
+        return;
+    } else if (name.startswith("vload") || name.startswith("vstore")) {
+        check_vector_call(rewrite, call, name);
+    } else if (is_one_of({"async_work_group_copy", "async_work_group_strided_copy"})) {
+        check_group_copy(rewrite, call);
+    } else if (is_one_of({"fract", "modf", "frexp", "sincos", "lgamma_r", "remquo"})) {
+        check_second_result(rewrite, call);
+    } else if (name.consume_front("atomic_") || name.consume_front("atom_")) {
+        check_atomic(rewrite, call, name);
+    } else {
+        throw Unsupported{fmt::format("it passes a pointer to '{}', whose accesses are unknown", name.str())};
+    }
+}
+
+} // namespace cleat::check::rewriter

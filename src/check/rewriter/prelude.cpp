@@ -1,0 +1,117 @@
+// The device code that comes before the program, set up for what this kernel needs.
+#include "rewrite.hpp"
+
+#include "access.cl.hpp"
+#include "ordering.cl.hpp"
+#include "pixels.cl.hpp"
+#include "shadow.cl.hpp"
+#include "work_group.cl.hpp"
+#include "work_item.cl.hpp"
+
+namespace cleat::check::rewriter {
+namespace {
+
+using MacroList = std::vector<std::pair<std::string, std::string>>;
+
+std::string as_flag(bool value) {
+    return value ? "1" : "0";
+}
+
+std::string define_all(const MacroList& macros) {
+    std::string text;
+    for (const auto& [name, value] : macros) {
+        text += fmt::format("#define {} {}\n", name, value);
+    }
+    return text;
+}
+
+/// The code for one address space.
+std::string instantiate(std::string_view code, Space space, MacroList macros) {
+    macros.emplace_back("TWIN_SPACE", fmt::format("__{}", space_name(space)));
+    macros.emplace_back("TWIN_IN(name)", fmt::format("name##_{}", space_name(space)));
+    std::string text = define_all(macros) + std::string{code};
+    for (const auto& macro : macros) {
+        text += fmt::format("#undef {}\n", macro.first.substr(0, macro.first.find('(')));
+    }
+    return text;
+}
+
+/// Looks an address up among the objects of a space. Where there can be others, it may lie in one of those.
+std::string define_find(const Rewrite& rewrite, Space space) {
+    std::string text =
+        fmt::format("TWIN_INLINE TwinOrigin twin_find_{}(__private TwinItem* item, size_t address) {{\n"
+                    "    TwinOrigin best = twin_nowhere(twin_null_object);\n    TwinOrigin other;\n",
+                    space_name(space));
+    for (std::size_t index = 0; index < rewrite.twin.objects.size() && rewrite.reach.loses(space); ++index) {
+        const twin::Object& object = rewrite.twin.objects[index];
+        const bool converts = space == Space::generic && object.space != Space::constant;
+        if (object.kind != twin::Object::Kind::memory || (object.space != space && !converts)) {
+            continue;
+        }
+        text += fmt::format("    other = item->known[{}];\n", index);
+        if (converts) {
+            text += fmt::format("    other.base = (size_t)(__generic char*)(__{} char*)other.base;\n",
+                                space_name(object.space));
+        }
+        text += "    best = twin_nearer(best, other, address);\n";
+    }
+    const bool knows_all =
+        space == Space::local || (space == Space::private_memory && !rewrite.has_unbounded);
+    return text +
+           fmt::format("    const bool may_be_elsewhere = {} && address - best.base >= best.size;\n"
+                       "    return may_be_elsewhere ? twin_nowhere(twin_unbounded_object) : best;\n}}\n",
+                       space == Space::global ? "item->has_svm" : as_flag(!knows_all));
+}
+
+MacroList kernel_macros(const Rewrite& rewrite) {
+    const bool votes =
+        llvm::any_of(rewrite.functions, [](const Function& function) { return function.has_meetings; });
+    MacroList macros{{"TWIN_MARKS", as_flag(rewrite.selection.uninitialized)},
+                     {"TWIN_RACES", as_flag(rewrite.selection.races)},
+                     {"TWIN_VOTES", as_flag(votes)},
+                     {"TWIN_SYNCS_GROUPS", as_flag(rewrite.syncs_groups)},
+                     {"TWIN_SYNCS_ITEMS", as_flag(rewrite.syncs_items)},
+                     {"TWIN_LOCAL_FLAGS", as_flag(rewrite.has_local_flags)},
+                     {"TWIN_USES_GROUP", as_flag(rewrite.twin.group_bytes != 0)}};
+    bool keeps_any = false;
+    for (const Space space : all_spaces) {
+        const bool loses = rewrite.reach.loses(space);
+        const bool keeps = loses || rewrite.reach.loses(Space::generic);
+        keeps_any = keeps_any || keeps;
+        macros.emplace_back(fmt::format("TWIN_LOSES_{}", space_name(space)), as_flag(loses));
+        macros.emplace_back(
+            fmt::format("TWIN_UNBOUNDED_{}", space_name(space)),
+            as_flag(loses || (rewrite.has_unbounded && space != Space::global && space != Space::local)));
+        macros.emplace_back(fmt::format("TWIN_KEEP_{}(origin)", space_name(space)),
+                            keeps ? "twin_remember(twin_item, origin)" : "(origin)");
+    }
+    macros.emplace_back("TWIN_KNOWN_OBJECTS",
+                        std::to_string(keeps_any ? rewrite.twin.objects.size() + 1 : 1));
+    return macros;
+}
+
+} // namespace
+
+std::string make_prelude(Rewrite& rewrite, const twin::Dialect& dialect) {
+    std::string text = define_all(kernel_macros(rewrite)) + rewrite.definitions;
+    text.append(device_code::work_item)
+        .append(device_code::work_group)
+        .append(device_code::ordering)
+        .append(device_code::pixels);
+    text += instantiate(device_code::shadow, Space::global,
+                        {{"TWIN_IS_LOCAL", "0"}, {"TWIN_SHADOW", "__global"}});
+    text += instantiate(device_code::shadow, Space::local,
+                        {{"TWIN_IS_LOCAL", "1"}, {"TWIN_SHADOW", "TWIN_GROUP"}});
+    for (const Space space : rewrite.spaces) {
+        const bool may_be_buffer = space != Space::local && space != Space::private_memory;
+        text += define_find(rewrite, space);
+        text += instantiate(device_code::access, space,
+                            {{"TWIN_OFFSET", may_be_buffer && dialect.address_bits == 64 ? "long" : "int"},
+                             {"TWIN_MAY_BE_BUFFER", as_flag(may_be_buffer)},
+                             {"TWIN_MAY_BE_LOCAL", as_flag(space == Space::local || space == Space::generic)},
+                             {"TWIN_MAY_BE_WRITTEN", as_flag(space != Space::constant)}});
+    }
+    return text + "#line 1 \"twin\"\n";
+}
+
+} // namespace cleat::check::rewriter

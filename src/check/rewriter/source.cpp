@@ -1,0 +1,68 @@
+#include "source.hpp"
+
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
+
+namespace cleat::check::rewriter {
+
+namespace {
+
+/// Clang ends `(int4)(1)` before its last parenthesis.
+TextRange balanced(std::string_view text, TextRange range) {
+    int depth = 0;
+    for (std::size_t at = range.begin; at < range.end; ++at) {
+        at = text[at] == '"' || text[at] == '\'' ? end_of_literal(text, at) : at;
+        depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+    }
+    for (; depth > 0 && range.end > range.begin + 1; --depth) {
+        range.end = text.find(')', range.end) + 1;
+    }
+    return range;
+}
+
+} // namespace
+
+Source::Source(const clang::ASTContext& ast, const twin::Expansion& expansion)
+    : Edits{expansion.text}, ast_{ast}, expansion_{expansion} {}
+
+TextRange Source::range(clang::SourceRange tokens) const {
+    const clang::SourceManager& files = ast_.getSourceManager();
+    const clang::CharSourceRange characters = clang::Lexer::makeFileCharRange(
+        clang::CharSourceRange::getTokenRange(tokens), files, ast_.getLangOpts());
+    if (characters.isInvalid() || !files.isWrittenInMainFile(characters.getBegin())) {
+        throw Unsupported{"it reaches memory from inside a macro of the compiler"};
+    }
+    return balanced(original(),
+                    {files.getFileOffset(characters.getBegin()), files.getFileOffset(characters.getEnd())});
+}
+
+std::size_t Source::before(clang::SourceLocation token) const {
+    return ast_.getSourceManager().getFileOffset(ast_.getSourceManager().getExpansionLoc(token));
+}
+
+std::size_t Source::after(clang::SourceLocation token) const {
+    return range(token).end;
+}
+
+std::size_t Source::ahead_of(const clang::FunctionDecl& function) const {
+    const std::string_view earlier = original().substr(0, before(function.getBeginLoc()));
+    const std::size_t last = earlier.find_last_of(";}#");
+    if (last == std::string_view::npos) {
+        return 0;
+    }
+    return (earlier[last] == '#' ? earlier.find('\n', last) : last) + 1;
+}
+
+twin::SourceLine Source::line(clang::SourceLocation location) const {
+    const clang::SourceManager& files = ast_.getSourceManager();
+    const std::size_t index = files.getExpansionLineNumber(location) - 1;
+    const bool is_known =
+        files.isWrittenInMainFile(files.getExpansionLoc(location)) && index < expansion_.lines.size();
+    return is_known ? expansion_.lines[index] : twin::SourceLine{};
+}
+
+std::uint32_t Source::column(clang::SourceLocation location) const {
+    return ast_.getSourceManager().getExpansionColumnNumber(location);
+}
+
+} // namespace cleat::check::rewriter

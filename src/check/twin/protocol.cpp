@@ -1,0 +1,65 @@
+#include "check/twin/protocol.hpp"
+
+#include "check/twin/layout.h"
+
+#include <nlohmann/json.hpp>
+
+namespace cleat::check::twin {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, macros, address_bits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, source, options, headers, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expansion, error, text, lines, assumed_unset, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, uninitialized, races, barriers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, kind, space, parameter, size, element_size, widest_write,
+                                   granule_shift, is_read, is_written, takes_copies, declared)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, column, reads, writes, is_atomic, size, alignment, name,
+                                   barrier)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Twin, error, source, objects, sites, group_bytes, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dialect, unit, expansions, kernel, selection)
+
+std::uint64_t local_shadow_bytes(std::uint64_t size, std::uint32_t traits) {
+    const std::uint64_t padded = (size + 15) / 16 * 16;
+    const std::uint64_t cell_bytes = (padded >> (traits & twin_granule_mask)) * sizeof(std::uint64_t);
+    const auto if_has = [&](std::uint32_t trait, std::uint64_t bytes) {
+        return (traits & trait) != 0 ? bytes : 0;
+    };
+    return if_has(twin_has_marks, padded) + if_has(twin_has_writers, 2 * cell_bytes);
+}
+
+std::uint32_t local_traits(const Object& object, Selection selection) {
+    std::uint32_t traits = twin_in_local | object.granule_shift;
+    if (selection.uninitialized && object.is_read) {
+        traits |= twin_has_marks;
+    }
+    if (selection.races && object.is_written) {
+        traits |= twin_has_writers | twin_has_readers;
+    }
+    return traits;
+}
+
+// MessagePack, because sources need not be UTF-8.
+template <typename Message>
+std::string encode(const Message& message) {
+    std::string bytes;
+    nlohmann::json::to_msgpack(nlohmann::json(message), bytes);
+    return bytes;
+}
+
+template <typename Message>
+Message decode(std::string_view bytes) {
+    return nlohmann::json::from_msgpack(bytes).get<Message>();
+}
+
+template std::string encode(const Request&);
+template std::string encode(const Expansion&);
+template std::string encode(const Twin&);
+template std::string encode(const Macros&);
+template std::string encode(const std::vector<Unit>&);
+template Request decode(std::string_view);
+template Expansion decode(std::string_view);
+template Twin decode(std::string_view);
+template Macros decode(std::string_view);
+template std::vector<Unit> decode(std::string_view);
+
+} // namespace cleat::check::twin

@@ -1,0 +1,116 @@
+// What the checked process and the rewriter say to each other. A twin is one kernel with checks in it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cleat::check::twin {
+
+/// Macros of a device's compiler, with their values.
+using Macros = std::map<std::string, std::string>;
+
+/// The device's dialect of OpenCL C.
+struct Dialect {
+    Macros macros;
+    std::uint32_t address_bits = 64;
+};
+
+/// A source as the program gave it to the driver.
+struct Unit {
+    std::string source;
+    std::string options;
+    std::map<std::string, std::string> headers; ///< of clCompileProgram, by name
+    std::string folder;                         ///< against which relative includes resolve
+};
+
+struct SourceLine {
+    std::string file; ///< empty for the program's own string
+    std::uint32_t line = 0;
+    std::string text;
+};
+
+/// A unit after preprocessing. The compiler's own macros, such as FLT_MAX, are left in place.
+struct Expansion {
+    std::string error;
+    std::string text;
+    std::vector<SourceLine> lines; ///< where each line of `text` came from
+    std::vector<std::string>
+        assumed_unset;                ///< macros that it tested, and that the device is not known to have
+    std::vector<std::string> options; ///< those that still matter
+};
+
+struct Selection {
+    bool uninitialized = false;
+    bool races = false;
+    bool barriers = false;
+};
+
+enum class Space : std::uint8_t { global, local, constant, private_memory, generic };
+
+/// Memory, an image or a sampler that a kernel can reach.
+struct Object {
+    enum class Kind : std::uint8_t { memory, image, sampler };
+
+    std::string name;
+    Kind kind = Kind::memory;
+    Space space = Space::global;
+    std::int32_t parameter = -1; ///< -1 for a variable
+    std::uint64_t size = 0;      ///< of a variable
+    std::uint64_t element_size = 1;
+    std::uint64_t widest_write = 1; ///< the largest type that it is written as, or in part of
+    std::uint32_t granule_shift = 4;
+    bool is_read = false;
+    bool is_written = false;
+    bool takes_copies = false; ///< a plain copy into it may bring unwritten bytes
+    SourceLine declared;
+};
+
+/// An access or a barrier.
+struct Site {
+    SourceLine place;
+    std::uint32_t column = 0;
+    bool reads = false;
+    bool writes = false;
+    bool is_atomic = false;
+    std::uint64_t size = 0; ///< bytes accessed; for an array in a struct, its length
+    std::uint32_t alignment = 1;
+    std::string name;          ///< of the built-in or called function, or of the array in a struct
+    std::int32_t barrier = -1; ///< for a call, a barrier that it reaches
+};
+
+/// After its own parameters a twin takes: the report, the race cells, the group memory and a uint4 about the
+/// launch. Then, for each object that is a parameter, its marks and a ulong4 that describes it.
+struct Twin {
+    std::string error; ///< why there is no twin
+    std::string source;
+    std::vector<Object> objects;
+    std::vector<Site> sites;
+    std::uint64_t group_bytes = 0;   ///< for ballots and the shadows of local variables
+    std::vector<std::string> limits; ///< why a check that was asked for is left out
+};
+
+/// With a kernel's name it asks for a Twin from `expansions`, and otherwise for the Expansion of `unit`.
+struct Request {
+    Dialect dialect;
+    Unit unit;
+    std::vector<Expansion> expansions;
+    std::string kernel;
+    Selection selection;
+};
+
+/// Bytes of group memory for the marks and the race cells of `size` bytes of local memory.
+std::uint64_t local_shadow_bytes(std::uint64_t size, std::uint32_t traits);
+
+/// The traits of a local object.
+std::uint32_t local_traits(const Object& object, Selection selection);
+
+/// Defined for Request, Expansion, Twin, Macros and a list of Units. decode() throws on anything else.
+template <typename Message>
+std::string encode(const Message& message);
+template <typename Message>
+Message decode(std::string_view bytes);
+
+} // namespace cleat::check::twin

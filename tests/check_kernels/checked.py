@@ -1,0 +1,36 @@
+"""Runs this folder's programs under `cleat check`."""
+import sys
+from pathlib import Path
+
+import pytest
+from checking import check
+from programs import BUILD, run
+
+HERE = Path(__file__).resolve().parent
+needs_rewriter = pytest.mark.skipif(not (BUILD / "lib/cleat/cleat-rewriter").exists(),
+                                    reason="built without Clang's development files")
+
+
+def native(script, *arguments):
+    done = run(sys.executable, "-B", HERE / script, *arguments)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def checked(script, *arguments, checks="host,bounds,uninitialized,races,barriers", **keywords):
+    done = check(sys.executable, "-B", HERE / script, *arguments, options=("--checks", checks), **keywords)
+    done.findings = [finding for finding in done.findings if finding["rule"] not in ("tiny-launch", "long-kernel")]
+    return done
+
+
+def marked_lines(source):
+    """The pairs of rule and line that comments announce."""
+    rules = ("out-of-bounds", "misaligned-access", "access-mode", "uninitialized-read", "data-race",
+             "barrier-divergence")
+    return {(rule, number) for number, line in enumerate(source.splitlines(), 1) for rule in rules
+            if line.endswith("// " + rule)}
+
+
+def reported_lines(done):
+    return {(finding["rule"], site["line"]) for finding in done.findings for site in finding["sites"]
+            if site["role"] in ("access", "also", "barrier", "skipped")}

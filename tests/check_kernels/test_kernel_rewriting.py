@@ -1,0 +1,66 @@
+"""Two checks of the rewriting that do not rest on examples: random kernels, and a count in LLVM's IR."""
+import os
+import re
+import shutil
+
+import pytest
+from checked import HERE, checked, marked_lines, native, needs_rewriter, reported_lines
+from generator import program
+from programs import run
+
+pytestmark = needs_rewriter
+SEEDS = range(int(os.environ.get("CLEAT_TEST_SEEDS", 4)))
+CLANG = shutil.which("clang-15")
+
+
+def test_random_kernels_keep_their_results(tmp_path):
+    path = tmp_path / "random.cl"
+    path.write_text(program(SEEDS, has_faults=False))
+    done = checked("run_kernels.py", path)
+    assert (done.returncode, done.findings, done.report["unchecked"]) == (0, [], []), done.stderr
+    assert done.stdout == native("run_kernels.py", path).stdout
+
+
+def test_a_planted_fault_is_found(tmp_path):
+    path = tmp_path / "random.cl"
+    path.write_text(program(SEEDS, has_faults=True))
+    done = checked("run_kernels.py", path, checks="bounds,barriers")
+    assert reported_lines(done) == marked_lines(path.read_text()), done.stderr
+    assert [finding["count"] for finding in done.findings] == [1] * len(SEEDS)
+
+
+def functions_in_ir(path, options=()):
+    done = run(CLANG, "-cc1", "-triple", "spir64", "-cl-std=CL1.2", "-finclude-default-header",
+               "-fdeclare-opencl-builtins", "-emit-llvm", "-disable-llvm-passes", "-w", *options, path, "-o", "-")
+    assert done.returncode == 0, done.stderr
+    return dict(re.findall(r"^define [^@]*@(\w+)[^\n]*\n(.*?)^}", done.stdout, re.MULTILINE | re.DOTALL))
+
+
+def count_unchecked(body):
+    """Loads and stores through anything but a variable, or a fixed part of one; and built-ins that take pointers."""
+    fixed = set(re.findall(r"(%[\w.]+) = (?:alloca|call .*@twin_open)", body))
+    for name, base, indexes in re.findall(r"(%[\w.]+) = getelementptr .*?, ptr (%[\w.]+)(.*)", body):
+        if base in fixed and "%" not in indexes:
+            fixed.add(name)
+    accesses = re.findall(r"(?:= load|store) .*, ptr( addrspace\(\d\))? (\S+), align", body)
+    plain = sum(bool(space) or (pointer not in fixed and not pointer.startswith("%arrayinit"))
+                for space, pointer in accesses)
+    copies = len(re.findall(r"@llvm.memcpy\S*\(ptr addrspace\([13]\)|@llvm.memcpy.p0.p[13]", body))
+    builtins = len(re.findall(r"call .*@_Z\d+(?:vload|vstore|atom|fract\w*AS|modf\w*AS)", body))
+    return plain + copies + builtins - len(re.findall(r"call .*@twin_admit_\d", body))
+
+
+@pytest.mark.skipif(CLANG is None, reason="clang-15 is not installed")
+@pytest.mark.parametrize("name", ["faulty/bounds.cl", "silent/language.cl", "silent/memory.cl"])
+def test_no_access_escapes_a_check(tmp_path, name):
+    checks = "bounds,uninitialized,barriers" if "faulty" in name else "bounds,uninitialized,races,barriers"
+    checked("run_kernels.py", HERE / name, checks=checks, env={"CLEAT_TWIN_FOLDER": str(tmp_path)})
+    original = functions_in_ir(HERE / name)
+    twins = list(tmp_path.glob("*.cl"))
+    assert len(twins) == (HERE / name).read_text().count("__kernel")
+    for twin in twins:
+        options = twin.read_text().splitlines()[0].removeprefix("//").split()
+        own = {function: body for function, body in functions_in_ir(twin, options).items()
+               if not function.startswith("twin_")}
+        assert sum(count_unchecked(original.get(function, "")) for function in own) > 0
+        assert {function: count_unchecked(body) for function, body in own.items()} == dict.fromkeys(own, 0)

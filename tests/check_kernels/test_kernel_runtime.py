@@ -1,0 +1,75 @@
+"""Shadows, sources and fallbacks: what the checker does around a launch."""
+import shutil
+import sys
+
+import pytest
+from checked import HERE, checked, native, needs_rewriter, reported_lines
+from programs import BUILD, run
+
+pytestmark = needs_rewriter
+
+
+def only_finding(done):
+    assert (len(done.findings), done.report["unchecked"]) == (1, []), done.stderr
+    return done.findings[0]
+
+
+def test_read_back_names_the_elements_that_a_launch_left_out():
+    finding = only_finding(checked("scenarios.py", "short_launch"))
+    assert finding["message"] == "elements 512..999999 of 'out' were never written; the launch had 512 work-items"
+    assert finding["severity"] == "warning"
+
+
+@pytest.mark.parametrize("name", ["written_in_pieces", "many_launches", "queries"])
+def test_correct_programs_see_no_difference(name):
+    done = checked("scenarios.py", name)
+    assert (done.returncode, done.findings, done.report["unchecked"]) == (0, [], []), done.stderr
+    assert done.stdout == native("scenarios.py", name).stdout
+
+
+def test_shadows_that_do_not_fit_beside_local_memory_go_to_global_memory():
+    done = checked("scenarios.py", "full_local_memory")
+    assert (reported_lines(done), done.report["unchecked"]) == ({("data-race", 2), ("data-race", 4)}, [])
+
+
+def test_a_finding_names_the_included_file_and_the_work_item(tmp_path):
+    done = checked("scenarios.py", "included", tmp_path, checks="bounds")
+    finding = only_finding(done)
+    site = finding["sites"][0]
+    assert (site["file"], site["line"], site["text"]) == (f"{tmp_path}/store.h", 2, "out[get_global_id(0)] = VALUE;")
+    assert finding["count"] == 40
+    assert "out[15] by work-item (15, " in done.stderr and "valid indexes are 0..14" in done.stderr
+
+
+def test_separately_compiled_units_are_checked():
+    assert only_finding(checked("scenarios.py", "linked", checks="bounds"))["sites"][0]["line"] == 3
+
+
+def test_checks_that_were_not_chosen_report_nothing():
+    done = checked("scenarios.py", "linked", checks="barriers")
+    assert (done.returncode, done.findings) == (0, [])
+
+
+def test_a_binary_is_checked_only_if_an_earlier_run_saw_its_source(tmp_path):
+    binary, cache = tmp_path / "binary", {"CLEAT_CACHE_DIR": str(tmp_path / "cache")}
+    checked("scenarios.py", "save_binary", binary, env=cache)
+    assert only_finding(checked("scenarios.py", "load_binary", binary, 16, env=cache))["rule"] == "out-of-bounds"
+    done = checked("scenarios.py", "load_binary", binary, env={"CLEAT_NO_CACHE": "1"})
+    assert done.report["unchecked"] == [{"kernel": "fill", "reason": "loaded from a binary"}]
+
+
+@pytest.mark.parametrize("script, reason", [("kill -SEGV $$", "the rewriter crashed"),
+                                            ("exec /bin/sleep 30", "the rewriter took more than 1 s"),
+                                            (None, "cleat was built without Clang")])
+def test_the_program_outlives_a_broken_rewriter(tmp_path, script, reason):
+    shutil.copytree(BUILD / "lib/cleat", tmp_path / "lib/cleat", ignore=shutil.ignore_patterns("cleat-rewriter"))
+    (tmp_path / "bin").mkdir()
+    shutil.copy(BUILD / "bin/cleat", tmp_path / "bin")
+    if script:
+        rewriter = tmp_path / "lib/cleat/cleat-rewriter"
+        rewriter.write_text(f"#!/bin/sh\n{script}\n")
+        rewriter.chmod(0o755)
+    done = run(tmp_path / "bin/cleat", "check", "--checks", "bounds", "--", sys.executable, "-B",
+               HERE / "scenarios.py", "queries", env={"CLEAT_REWRITER_SECONDS": "1"})
+    assert (done.returncode, done.stdout) == (0, "1 4592 512\n")
+    assert f"not checked: 'fill' ({reason}" in done.stderr
