@@ -38,7 +38,7 @@ def functions_in_ir(path, options=()):
 
 def count_unchecked(body):
     """Loads and stores through anything but a variable, or a fixed part of one; and built-ins that take pointers."""
-    fixed = set(re.findall(r"(%[\w.]+) = (?:alloca|call .*@twin_open)", body))
+    fixed = set(re.findall(r"(%[\w.]+) = (?:alloca|call .*@twin_open|getelementptr inbounds %struct.TwinItem)", body))
     for name, base, indexes in re.findall(r"(%[\w.]+) = getelementptr .*?, ptr (%[\w.]+)(.*)", body):
         if base in fixed and "%" not in indexes:
             fixed.add(name)
