@@ -66,7 +66,14 @@ void get_event_info(Session& session, Call& call) {
 
 void get_profiling_info(Session& session, Call& call) {
     const auto event = call.object<Event>("event");
-    if (event && event->profiling_is_ours) {
+    const auto has_profiling = [](const Object& queue) {
+        return (query<cl_command_queue_properties>(driver().clGetCommandQueueInfo,
+                                                   static_cast<cl_command_queue>(queue.handle),
+                                                   cl_uint{CL_QUEUE_PROPERTIES}) &
+                CL_QUEUE_PROFILING_ENABLE) != 0;
+    };
+    if (event && event->owner && event->owner->kind == ObjectKind::queue &&
+        (event->profiling_is_ours || !has_profiling(*event->owner))) {
         call.cause = "the event's queue was created without CL_QUEUE_PROFILING_ENABLE";
         call.answer(CL_PROFILING_INFO_NOT_AVAILABLE);
         return;

@@ -23,33 +23,22 @@ public:
         if (needs_profiling(model_.checks(), command.queue->device)) {
             return timed_.forward(submission, forward, std::move(note));
         }
-        return timed_.forward_beside(stopwatch_for(*command.queue), submission, forward, std::move(note));
+        return forward_with_stopwatch(submission, forward, std::move(note));
     }
 
     void host_waited() override { collect(); }
 
-    /// A stopwatch's last marker ends a moment after the launch that the program waited for.
+    /// A callback comes a moment after the launch that the program waited for.
     void exiting() override {
         collect();
-        for (int tries = 0; tries < 100 && !timed_.is_empty(); ++tries) {
+        for (int tries = 0; tries < 100 && stopwatches_running_ > 0; ++tries) {
             std::this_thread::sleep_for(std::chrono::milliseconds{1});
-            collect();
-        }
-    }
-
-    void destroyed(Object& object) override {
-        if (object.kind != ObjectKind::queue) {
-            return;
-        }
-        std::unique_lock lock{mutex_};
-        const auto stopwatch = stopwatches_.extract(&object);
-        lock.unlock();
-        if (stopwatch && stopwatch.mapped() != nullptr) {
-            driver().clReleaseCommandQueue(stopwatch.mapped());
         }
     }
 
 private:
+    using Time = std::chrono::steady_clock;
+
     struct Note {
         Launch launch;
         std::shared_ptr<Queue> queue;
@@ -60,21 +49,64 @@ private:
     struct History {
         std::uint64_t launches = 0;
         std::uint64_t widest = 0;
-        std::chrono::steady_clock::time_point timed;
+        Time::time_point timed;
     };
 
-    cl_command_queue stopwatch_for(const Queue& queue) {
-        std::unique_lock lock{mutex_};
-        const auto [entry, is_new] = stopwatches_.try_emplace(&queue);
-        if (is_new && queue.context) {
-            lock.unlock();
-            cl_command_queue created =
-                driver().clCreateCommandQueue(static_cast<cl_context>(queue.context->handle),
-                                              queue.device.handle, CL_QUEUE_PROFILING_ENABLE, nullptr);
-            lock.lock();
-            entry->second = created;
+    /// Times a launch on the host's clock, between two callbacks.
+    struct Stopwatch {
+        Stopwatch(LongKernelWatch* owner, Note timed) : watch{owner}, note{std::move(timed)} {}
+
+        LongKernelWatch* watch;
+        Note note;
+        std::atomic<Time::time_point> started{Time::time_point::max()};
+
+        void start() { started = Time::now(); }
+        void stop() {
+            const Time::time_point now = Time::now();
+            watch->judge(note, now - std::min(now, started.load()));
+            --watch->stopwatches_running_;
         }
-        return entry->second;
+    };
+
+    template <void (Stopwatch::*Action)()>
+    static bool on_completion(cl_event event, const std::shared_ptr<Stopwatch>& stopwatch) {
+        using Held = std::shared_ptr<Stopwatch>;
+        const auto callback = [](cl_event /*event*/, cl_int /*status*/, void* data) {
+            const std::unique_ptr<Held> held{static_cast<Held*>(data)};
+            (held->get()->*Action)();
+        };
+        auto* held = new Held{stopwatch};
+        if (driver().clSetEventCallback(event, CL_COMPLETE, callback, held) != CL_SUCCESS) {
+            delete held;
+            return false;
+        }
+        return true;
+    }
+
+    /// A marker with the launch's wait list ends when the launch can start.
+    cl_int forward_with_stopwatch(Submission submission, const Forward& forward, Note note) {
+        const auto stopwatch = std::make_shared<Stopwatch>(this, std::move(note));
+        cl_event ready = nullptr;
+        if (driver().clEnqueueMarkerWithWaitList(
+                submission.queue, static_cast<cl_uint>(submission.wait_list.size()),
+                submission.wait_list.empty() ? nullptr : submission.wait_list.data(), &ready) != CL_SUCCESS) {
+            return forward(submission);
+        }
+        on_completion<&Stopwatch::start>(ready, stopwatch);
+        driver().clReleaseEvent(ready);
+        driver().clFlush(submission.queue);
+
+        cl_event own = nullptr;
+        submission.event = submission.event != nullptr ? submission.event : &own;
+        const cl_int status = forward(submission);
+        if (status == CL_SUCCESS) {
+            stopwatches_running_ += on_completion<&Stopwatch::stop>(*submission.event, stopwatch) ? 1 : 0;
+            driver().clFlush(submission.queue);
+        }
+        if (own != nullptr) {
+            driver().clReleaseEvent(own);
+        }
+        return status;
     }
 
     /// An event costs as much as a small launch, so a rapid series gets one now and then, and one for each
@@ -82,7 +114,7 @@ private:
     bool is_sampled(const Launch& launch) {
         constexpr std::chrono::milliseconds pause{5};
         constexpr std::uint64_t always_timed = 256;
-        const auto now = std::chrono::steady_clock::now();
+        const auto now = Time::now();
         const std::lock_guard lock{mutex_};
         History& history = histories_[launch.kernel->name];
         if (++history.launches > always_timed && launch.work_items() <= history.widest &&
@@ -96,13 +128,16 @@ private:
 
     void collect() {
         timed_.collect([&](const Note& note, const CommandTimes& times) {
-            constexpr double too_long = 1.5;
-            if (const double seconds = static_cast<double>(times.end - times.start) / 1e9;
-                seconds >= too_long) {
-                model_.reporter().report(finding_key("long-kernel", note.at, note.launch.kernel->name),
-                                         [&] { return describe(note, seconds); });
-            }
+            judge(note, std::chrono::duration<cl_ulong, std::nano>{times.end - times.start});
         });
+    }
+
+    void judge(const Note& note, std::chrono::duration<double> time) {
+        constexpr std::chrono::milliseconds too_long{1500};
+        if (time >= too_long) {
+            model_.reporter().report(finding_key("long-kernel", note.at, note.launch.kernel->name),
+                                     [&] { return describe(note, time.count()); });
+        }
     }
 
     static Finding describe(const Note& note, double seconds) {
@@ -124,13 +159,13 @@ private:
     TimedCommands<Note> timed_;
     std::mutex mutex_;
     std::unordered_map<std::string, History> histories_;
-    std::map<const Object*, cl_command_queue> stopwatches_; ///< by the program's queue
+    std::atomic<int> stopwatches_running_{0};
 };
 
 } // namespace
 
-/// On a GPU, profiling doubles the cost of each launch that returns an event, so long-kernel uses a second
-/// queue. On a CPU that would also count the time in which the driver compiles the kernel.
+/// On a GPU, profiling doubles the cost of each launch that returns an event, so long-kernel uses the host's
+/// clock. On a CPU that would also count the time in which the driver compiles the kernel.
 bool needs_profiling(Checks checks, const Device& device) {
     return checks.has(Check::trace) ||
            (checks.has(Check::host) && ((device.type & CL_DEVICE_TYPE_CPU) != 0 || device.version < 120));

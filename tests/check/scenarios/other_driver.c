@@ -10,8 +10,8 @@ SCENARIO(buffer_over_the_limit_is_let_pass) {
 
 SCENARIO(launch_near_the_watchdog) {
     cl_kernel kernel = new_kernel("count", filled_buffer());
-    const size_t milliseconds = faulty ? 1792 : 1024;
-    // warning[long-kernel]: kernel 'count' ran for 1.8 s
+    const size_t milliseconds = faulty ? 2048 : 256;
+    // warning[long-kernel]: kernel 'count' ran for
     OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &milliseconds, &all, NO_EVENTS));
 }
 
