@@ -14,6 +14,8 @@ COMMANDS = {
     "sum": ["sum", DATA / "measurements.csv", "--column", "rainfall"],
     "sum in pieces": ["sum", "--iota", "300000", "--memory-limit", "1M"],
     "dot": ["dot", DATA / "weights.csv", DATA / "weights.csv"],
+    "run": ["run", ROOT / "examples" / "vector_add" / "add.cl", "--in", f"x={DATA / 'weights.csv'}",
+            "--in", f"y={DATA / 'weights.csv'}", "--out", "z=z.npy"],
 }
 
 

@@ -47,6 +47,7 @@ void wait_for_events(Session& session, Call& call) {
         session.model().lose_track();
     }
     std::vector<Stamp> stamps;
+    stamps.reserve(call.listed_objects.size());
     for (const auto& event : call.listed_objects) {
         stamps.push_back(static_cast<const Event&>(*event).stamp);
     }

@@ -176,7 +176,7 @@ std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call)
         return nullptr;
     }
     // Without the declaration, a number could equal the handle of a buffer that is long gone.
-    auto memory = model.find(ObjectKind::memory, handle);
+    const auto& memory = model.find(ObjectKind::memory, handle);
     return memory && (memory->is_alive() || parameter.address_space != 0) ? memory : nullptr;
 }
 

@@ -48,7 +48,7 @@ std::vector<Touch> touches_of(const Command& command) {
         touches.reserve(command.launch->kernel->arguments.size());
         add_launch_touches(*command.launch, access, touches);
     }
-    if (command.source && !(command.kind == Command::Kind::map && command.target)) {
+    if (command.source && (command.kind != Command::Kind::map || !command.target)) {
         access.extent = command.source->extent;
         touches.push_back({command.source->memory.get(), access});
     }

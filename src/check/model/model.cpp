@@ -12,16 +12,22 @@ namespace {
 void apply_copy(const Region& source, const Region& target) {
     const std::vector<Range> gaps = source.memory->root().written.gaps(source.extent);
     RangeSet& written = target.memory->root().written;
-    if (gaps.empty() || target.memory->root().is_shared) {
-        written.add(target.extent);
-    } else if (source.extent.is_contiguous() && target.extent.is_contiguous()) {
-        written.add(target.extent);
+    if (!source.extent.is_contiguous() || !target.extent.is_contiguous()) { // a box counts as a whole
+        std::uint64_t unwritten = 0;
+        for (const Range gap : gaps) {
+            unwritten += gap.size();
+        }
+        if (unwritten < source.extent.bytes()) {
+            written.add(target.extent);
+        }
+        return;
+    }
+    written.add(target.extent);
+    if (!target.memory->root().is_shared) {
         for (const Range gap : gaps) {
             const std::uint64_t begin = gap.begin - source.extent.offset + target.extent.offset;
             written.remove({begin, begin + gap.size()});
         }
-    } else if (gaps.front() != source.extent.row(0) || gaps.size() < source.extent.row_count()) {
-        written.add(target.extent); // a box counts as written unless none of its rows was
     }
 }
 

@@ -13,7 +13,11 @@
 namespace cleat::check {
 namespace {
 
-constinit BlockTable blocks;
+/// An empty table is all zeros. A constructor would run after the first allocations, and touch every page.
+BlockTable& blocks() {
+    alignas(BlockTable) static std::byte zeros[sizeof(BlockTable)];
+    return *reinterpret_cast<BlockTable*>(zeros);
+}
 
 /// A sanitizer's allocator cannot tell a block's size while it starts up.
 bool is_tracking = false;
@@ -53,7 +57,7 @@ std::size_t capacity_of(void* block) {
 
 void* track(void* block, std::size_t size, const void* caller) {
     if (block != nullptr && is_tracking && !inside) {
-        blocks.add({to_word(block), size, caller}, capacity_of(block));
+        blocks().add({to_word(block), size, caller}, capacity_of(block));
     }
     return block;
 }
@@ -72,24 +76,24 @@ void* track(void* block, std::size_t size, const void* caller) {
 
 void free_block(void* block, const void* caller) {
     const std::size_t capacity = capacity_of(block);
-    const std::size_t watched_size = inside ? 0 : blocks.watched_size(to_word(block), capacity);
+    const std::size_t watched_size = inside ? 0 : blocks().watched_size(to_word(block), capacity);
     if (watched_size == 0 || checker_allows_free(block, watched_size, caller)) {
-        blocks.remove(to_word(block), capacity);
+        blocks().remove(to_word(block), capacity);
         next().free(block);
     }
 }
 
 void* resize_block(void* block, std::size_t size, const void* caller) {
     const std::size_t capacity = capacity_of(block);
-    const std::size_t watched_size = blocks.watched_size(to_word(block), capacity);
+    const std::size_t watched_size = blocks().watched_size(to_word(block), capacity);
     if (!checker_allows_free(block, watched_size, caller)) {
         void* copy = track(next().malloc(size), size, caller);
         return copy != nullptr ? std::memcpy(copy, block, std::min(size, watched_size)) : nullptr;
     }
-    const HeapBlock before = blocks.remove(to_word(block), capacity);
+    const HeapBlock before = blocks().remove(to_word(block), capacity);
     void* resized = next().realloc(block, size);
     if (resized == nullptr && size != 0 && before.start != 0) {
-        blocks.add(before, capacity);
+        blocks().add(before, capacity);
     }
     return track(resized, size, caller);
 }
@@ -97,7 +101,7 @@ void* resize_block(void* block, std::size_t size, const void* caller) {
 } // namespace
 
 HeapBlock watch_block(std::uintptr_t address) {
-    return blocks.watch(address);
+    return blocks().watch(address);
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)

@@ -9,7 +9,8 @@
 namespace cleat::check {
 
 /// See PreloadServices::set_inside.
-extern constinit thread_local bool inside __attribute__((tls_model("initial-exec")));
+// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is constinit
+extern constinit thread_local bool inside;
 
 /// Marks this thread as inside for a scope.
 class InsideScope {

@@ -93,7 +93,7 @@ Sizes and pitches are in bytes. Where the device's buffer is padded, transfer th
 CL_OUT_OF_RESOURCES, or wrong results. A launch that takes 1.5 s or more is reported. It is only a note on a
 CPU device, and for a kernel that runs with checks in it: use `--checks host` for its true time.
 
-After a kernel's first 256 launches, one in 5 ms is timed, and any that is wider than all before.
+After a kernel's first 16 launches, one in each second is timed, and any that is twice as wide as those.
 
 Split the work into launches of some tens of milliseconds.)"},
     {"tiny-launch", "note", "Launches leave most of the device idle",

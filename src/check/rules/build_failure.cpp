@@ -1,3 +1,4 @@
+#include "base/source_lines.hpp"
 #include "check/rules/rules.hpp"
 
 #include <fmt/format.h>
@@ -82,7 +83,7 @@ public:
     explicit BuildFailure(Model& model) : model_{model} {}
 
     void build_failed(const Call& call, const Program& program, const std::string& log) override {
-        const Diagnostic error = first_error(log);
+        const Diagnostic error = first_error(base::apply_line_directives(log, program.source));
         model_.reporter().report(
             finding_key("build-failure", call.stack(), error.message, error.place.line), [&] {
                 Finding finding{.rule = "build-failure",

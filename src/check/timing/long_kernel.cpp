@@ -109,15 +109,15 @@ private:
         return status;
     }
 
-    /// An event costs as much as a small launch, so a rapid series gets one now and then, and one for each
-    /// launch that is among the first or is the widest of its kernel.
+    /// A callback can cost milliseconds, so a kernel is timed at its first launches, when it gets much wider,
+    /// and then once a second. A loop that waits for a long kernel takes more than that for each turn.
     bool is_sampled(const Launch& launch) {
-        constexpr std::chrono::milliseconds pause{5};
-        constexpr std::uint64_t always_timed = 256;
+        constexpr std::chrono::seconds pause{1};
+        constexpr std::uint64_t always_timed = 16;
         const auto now = Time::now();
         const std::lock_guard lock{mutex_};
         History& history = histories_[launch.kernel->name];
-        if (++history.launches > always_timed && launch.work_items() <= history.widest &&
+        if (++history.launches > always_timed && launch.work_items() < 2 * history.widest &&
             now - history.timed < pause) {
             return false;
         }
