@@ -21,7 +21,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PICTURE = ["-f", "lavfi", "-i", "testsrc2=size=160x120:rate=3:duration=1"]
 FFMPEG = ["ffmpeg", "-nostdin", "-v", "error"]
-CLBLAST_ROUTINES = ["xaxpy", "xdot", "xnrm2", "xamax", "xgemv", "xger", "xsymv", "xgemm", "xsyrk", "xsymm"]
+CLBLAST_ROUTINES = ["xaxpy", "xdot", "xnrm2", "xamax", "xscal", "xgemv", "xger", "xsymv", "xgemm", "xsyrk"]
 FFMPEG_FILTERS = {
     "avgblur": "avgblur_opencl=3", "unsharp": "unsharp_opencl", "sobel": "sobel_opencl",
     "erosion": "erosion_opencl", "transpose": "transpose_opencl=dir=1", "nlmeans": "nlmeans_opencl=p=3:r=3"}
