@@ -27,20 +27,24 @@ ContextState::ContextState(Owned<cl_context> handle, Device device, const Contex
     account_->limit = std::min(device_.info().memory, options.memory_limit.value_or(UINT64_MAX));
 }
 
-std::shared_ptr<ProgramState> ContextState::library_program(std::string_view source, std::string_view flags) {
+std::shared_ptr<KernelState> ContextState::library_kernel(std::string_view source, std::string_view flags,
+                                                          std::string_view name) {
     // Users' expressions are part of some sources, so there can be any number of them.
     constexpr std::size_t most_programs = 256;
     const std::string key = base::fingerprint({source, flags});
     const std::scoped_lock lock{programs_mutex_};
-    if (const auto known = programs_.find(key); known != programs_.end()) {
-        return known->second;
-    }
-    if (programs_.size() == most_programs) {
+    if (programs_.size() == most_programs && !programs_.contains(key)) {
         programs_.clear();
     }
-    auto program = std::make_shared<ProgramState>(native(), device_, source, flags, Origin::library);
-    programs_.emplace(key, program);
-    return program;
+    LibraryProgram& known = programs_[key];
+    if (!known.program) {
+        known.program = std::make_shared<ProgramState>(native(), device_, source, flags, Origin::library);
+    }
+    std::shared_ptr<KernelState>& kernel = known.kernels[std::string{name}];
+    if (!kernel) {
+        kernel = known.program->kernel(name);
+    }
+    return kernel;
 }
 
 } // namespace detail

@@ -27,16 +27,22 @@ public:
     const std::shared_ptr<MemoryAccount>& account() const { return account_; }
     PinnedPool& pinned() { return pinned_; }
 
-    /// One of the library's own programs, built once for this context.
-    std::shared_ptr<ProgramState> library_program(std::string_view source, std::string_view flags);
+    /// A kernel of one of the library's own programs, which are built once for this context.
+    std::shared_ptr<KernelState> library_kernel(std::string_view source, std::string_view flags,
+                                                std::string_view name);
 
 private:
+    struct LibraryProgram {
+        std::shared_ptr<ProgramState> program;
+        std::map<std::string, std::shared_ptr<KernelState>> kernels;
+    };
+
     Owned<cl_context> handle_;
     Device device_;
     std::shared_ptr<MemoryAccount> account_;
     PinnedPool pinned_;
     std::mutex programs_mutex_;
-    std::map<std::string, std::shared_ptr<ProgramState>> programs_;
+    std::map<std::string, LibraryProgram> programs_;
 };
 
 } // namespace cleat::detail

@@ -31,7 +31,8 @@ std::string describe_usage(const ContextState& context, std::uint64_t in_use) {
                        base::format_bytes(limit), base::format_bytes(in_use));
 }
 
-/// Drivers allocate lazily and some accept any size, so the limits are checked here.
+/// Drivers allocate lazily and some accept any size, so the limits are checked here. Forcing the
+/// allocation with clEnqueueMigrateMemObjects is no option: from several threads, it hangs NVIDIA's driver.
 void charge_account(const ContextState& context, std::uint64_t count, std::size_t element_size) {
     const Device& device = context.device();
     const std::uint64_t most = device.info().max_buffer;
@@ -53,23 +54,13 @@ void charge_account(const ContextState& context, std::uint64_t count, std::size_
     } while (!account.in_use.compare_exchange_weak(in_use, in_use + size));
 }
 
-/// Makes a GPU's driver find the memory now, so that a lack of it is reported here.
-cl_int commit_memory(const Queue& queue, cl_mem buffer, std::uint64_t size) {
-    constexpr std::uint64_t worth_committing = 1 << 20;
-    if (size < worth_committing || queue.device().info().shares_host_memory) {
-        return CL_SUCCESS;
-    }
-    return driver().clEnqueueMigrateMemObjects(queue.native(), 1, &buffer,
-                                               CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
-}
-
 std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count, std::size_t element_size) {
     if (count == 0) {
         return nullptr;
     }
     const ContextState& context = Access::state(queue.context());
     if (count > largest_allocation(queue.context()) / element_size) {
-        Access::state(queue).scratch().clear();
+        Access::state(queue).drop_spares();
     }
     charge_account(context, count, element_size);
     const std::uint64_t size = count * element_size;
@@ -77,9 +68,6 @@ std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count,
     Owned<cl_mem> handle{
         driver().clCreateBuffer(context.native(), CL_MEM_READ_WRITE, size, nullptr, &status)};
     auto memory = std::make_shared<Memory>(std::move(handle), context.native(), size, context.account());
-    if (status == CL_SUCCESS) {
-        status = commit_memory(queue, memory->native(), size);
-    }
     if (status != CL_SUCCESS) {
         memory.reset();
         refuse_allocation(base::format_bytes(size), context.device(),

@@ -158,7 +158,7 @@ ProgramState& ProgramState::sliced_twin() {
 
 Kernel library_kernel(const Queue& queue, std::string_view source, std::string_view flags,
                       std::string_view name) {
-    return Access::kernel(Access::state(queue.context()).library_program(source, flags)->kernel(name));
+    return Access::kernel(Access::state(queue.context()).library_kernel(source, flags, name));
 }
 
 } // namespace detail

@@ -47,6 +47,29 @@ QueueState::~QueueState() {
     }
 }
 
+Queue QueueState::take_sibling() {
+    const std::scoped_lock lock{siblings_mutex_};
+    if (siblings_.empty()) {
+        return Queue{context_};
+    }
+    Queue sibling = std::move(siblings_.back());
+    siblings_.pop_back();
+    return sibling;
+}
+
+void QueueState::keep_sibling(Queue sibling) {
+    if (context_.memory_in_use() <= context_.memory_limit() / 2) {
+        const std::scoped_lock lock{siblings_mutex_};
+        siblings_.push_back(std::move(sibling));
+    }
+}
+
+void QueueState::drop_spares() {
+    scratch_.clear();
+    const std::scoped_lock lock{siblings_mutex_};
+    siblings_.clear();
+}
+
 void QueueState::note_transfer(std::shared_ptr<void> host_memory, std::uint64_t size) {
     {
         const std::scoped_lock lock{mutex_};

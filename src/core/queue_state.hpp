@@ -28,6 +28,14 @@ public:
     const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
 
+    /// Another idle queue of the context. Handing it back keeps it, with its scratch memory, for the next
+    /// job.
+    Queue take_sibling();
+    void keep_sibling(Queue sibling);
+
+    /// Frees the device memory that is only kept for later.
+    void drop_spares();
+
     /// Counts a command that has been enqueued.
     void note_command() { add_weight(1); }
 
@@ -51,6 +59,8 @@ private:
     Context context_;
     std::shared_ptr<_cl_command_queue> handle_;
     ScratchPool scratch_;
+    std::mutex siblings_mutex_;
+    std::vector<Queue> siblings_;
     std::atomic<std::uint64_t> open_weight_{0};
     std::mutex mutex_;
     Batch open_;

@@ -74,6 +74,9 @@ TEST_F(Cache, KeepsDriverVersionsApart) {
 }
 
 TEST_F(Cache, BuildsAgainWhenTheDriverRefusesABinary) {
+    if (queue.device().info().platform == "rusticl") {
+        GTEST_SKIP() << "rusticl aborts on a binary that it does not know";
+    }
     const std::vector<std::uint8_t> foreign(256, 'x');
     entry().store({.binary = foreign});
     expect_working_build(queue);

@@ -106,6 +106,32 @@ TEST(Threads, RunOneKernelOverGridsOfAnySizesAtOnce) {
     other.get();
 }
 
+TEST_F(Queues, LetSeveralThreadsAllocateAndTransfer) {
+    const std::vector<int> values = counting(1 << 20);
+    std::vector<std::future<bool>> results(8);
+    std::ranges::generate(results, [&] {
+        return std::async(std::launch::async, [&] {
+            const Buffer<int> buffer{queue, values.size()};
+            queue.finish();
+            queue.write(buffer, values);
+            return queue.download(buffer) == values;
+        });
+    });
+    for (std::future<bool>& result : results) {
+        EXPECT_TRUE(result.get());
+    }
+}
+
+TEST_F(Queues, MayEndBeforeTheBuffersThatTheyUsed) {
+    const Kernel add_to_each = basic_kernel(queue, "add_to_each");
+    const Buffer<int> values{queue, 1 << 20};
+    Queue{queue.context()}.write(values, std::vector<int>(values.size()));
+    for (int round = 0; round < 3; ++round) {
+        Queue{queue.context()}.run(add_to_each, values.size(), values, 1);
+    }
+    EXPECT_THAT(queue.download(values), Each(3));
+}
+
 TEST_F(Queues, WaitForEachOther) {
     const Queue second{queue.context()};
     const Kernel increment = basic_kernel(queue, "increment");
