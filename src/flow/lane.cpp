@@ -2,6 +2,7 @@
 
 #include "core/access.hpp"
 #include "core/memory.hpp"
+#include "core/queue_state.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -29,13 +30,29 @@ bool can_borrow(const DeviceInfo& device, const StreamedArray& array, std::size_
            reinterpret_cast<std::uintptr_t>(memory.data()) % alignment == 0;
 }
 
+Lane::Lane(const Queue& owner, std::span<const StreamedArray> arrays, std::uint64_t capacity,
+           std::size_t team_size)
+    : owner_{Access::state(owner)}, arrays_{arrays}, capacity_{capacity},
+      team_size_{team_size}, queue_{owner_.take_sibling()}, stages_(arrays.size()) {}
+
+Lane::~Lane() {
+    // After a failure, the queue ends instead, and so waits for commands that may still use the caller's
+    // memory.
+    if (!in_mid_piece_) {
+        stages_.clear();
+        owner_.keep_sibling(queue_);
+    }
+}
+
 void Lane::process(const Portion& piece, const PieceWork& work) {
+    in_mid_piece_ = true;
     std::vector<Region> regions;
     for (std::size_t array = 0; array < arrays_.size(); ++array) {
         regions.push_back(load(array, piece));
     }
     work(piece, regions);
     deliver(regions, piece);
+    in_mid_piece_ = false;
 }
 
 Region Lane::load(std::size_t array, const Portion& piece) {
@@ -48,13 +65,13 @@ Region Lane::load(std::size_t array, const Portion& piece) {
     }
 
     Stage& stage = stages_[array];
-    if (!stage.buffer.memory()) {
-        stage.buffer = Region{queue_, capacity_, element_size};
+    if (!stage.buffer) {
+        stage.buffer.emplace(queue_, capacity_ * element_size);
         if (!queue_.device().info().shares_host_memory) {
             stage.block.emplace(Access::state(queue_.context()).pinned());
         }
     }
-    Region region = stage.buffer.slice(0, piece.count, element_size);
+    Region region = stage.buffer->region().slice(0, piece.count, element_size);
     if (streamed.source != nullptr && stage.block) {
         fill(array, piece, stage.block->bytes().first(size));
         stage.block->upload(queue_.native(), region.native(), 0, size);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pinned_pool.hpp"
+#include "core/scratch.hpp"
 #include "flow/pipeline.hpp"
 
 #include <deque>
@@ -14,10 +15,12 @@ bool can_borrow(const DeviceInfo& device, const StreamedArray& array, std::size_
 /// elements with a pinned block in front of it where the device has its own memory.
 class Lane {
 public:
-    Lane(const Context& context, std::span<const StreamedArray> arrays, std::uint64_t capacity,
-         std::size_t team_size)
-        : arrays_{arrays}, capacity_{capacity}, team_size_{team_size}, queue_{context},
-          stages_(arrays.size()) {}
+    /// Queues and buffers are slow to make, so `owner`, the team's queue, keeps them from job to job.
+    Lane(const Queue& owner, std::span<const StreamedArray> arrays, std::uint64_t capacity,
+         std::size_t team_size);
+    Lane(const Lane&) = delete;
+    Lane& operator=(const Lane&) = delete;
+    ~Lane();
 
     const Queue& queue() const { return queue_; }
 
@@ -26,7 +29,7 @@ public:
 
 private:
     struct Stage {
-        Region buffer;
+        std::optional<Scratch> buffer;
         std::optional<PinnedPool::Lease> block;
     };
 
@@ -37,11 +40,13 @@ private:
     void fill(std::size_t array, const Portion& piece, std::span<std::byte> bytes) const;
     void deliver(std::span<const Region> regions, const Portion& piece);
 
+    QueueState& owner_;
     std::span<const StreamedArray> arrays_;
     std::uint64_t capacity_;
     std::size_t team_size_;
     Queue queue_;
     std::deque<Stage> stages_;
+    bool in_mid_piece_ = false;
 };
 
 } // namespace cleat::detail

@@ -125,8 +125,8 @@ std::vector<std::uint64_t> stream_through(const Team& team, std::span<const Stre
         std::ranges::copy(plan_lanes(state, device, arrays, job), std::back_inserter(job.workers));
     }
     job.prepare = [&](const WorkerPlan& plan) {
-        const auto lane = std::make_shared<Lane>(state.queue(plan.device).context(), arrays, plan.least,
-                                                 team.devices().size());
+        const auto lane =
+            std::make_shared<Lane>(state.queue(plan.device), arrays, plan.least, team.devices().size());
         return [lane, work = prepare(lane->queue(), plan.device)](const Portion& piece) {
             lane->process(piece, work);
         };

@@ -46,7 +46,7 @@ TEST_P(Streamed, KernelsRunOverArraysLargerThanTheDevice) {
                  {.progress = [&](auto, auto) { return ++pieces > 0; }});
     EXPECT_TRUE(results == expected);
     EXPECT_GT(pieces, 4);
-    EXPECT_EQ(queue.context().memory_in_use(), 0);
+    EXPECT_EQ(Buffer<char>(queue, 600'000).size(), 600'000) << "what is kept for the next job gives way";
 }
 
 TEST_P(Streamed, ElementsMayComeFromAndGoToFunctions) {

@@ -82,7 +82,7 @@ Summation::Summation(const Queue& queue, std::span<const Operand> operands, cons
     : queue_{queue}, operands_{operands.begin(), operands.end()}, tuning_{tuning},
       kernel_{library_kernel(queue, kernels::sum, sum_flags(queue.device().info(), operands, tuning),
                              "add_exactly")},
-      total_{queue, sizeof(DeviceTotal) / sizeof(std::uint32_t)} {}
+      total_{queue_, sizeof(DeviceTotal)} {}
 
 ExactSum Summation::operator()(std::span<const Region> regions) const {
     const std::uint64_t count = regions.front().size() / size_of(operands_.front());
@@ -94,11 +94,12 @@ ExactSum Summation::operator()(std::span<const Region> regions) const {
     // A launch counts in 32 bits, and on a display's GPU it has to be short even for the slowest data.
     const std::uint64_t most = std::uint64_t{1} << (queue_.device().info().has_watchdog ? 26 : 30);
     DeviceTotal total;
-    queue_.write(total_.as<DeviceTotal>(), {&total, 1});
+    const std::span<std::byte> bytes = std::as_writable_bytes(std::span{&total, 1});
+    Access::write(queue_, total_.region(), bytes);
     for (std::uint64_t first = 0; first < count; first += most) {
         enqueue(regions, first, std::min(most, count - first));
     }
-    queue_.read(total_.as<DeviceTotal>(), {&total, 1});
+    Access::read(queue_, total_.region(), bytes);
     return ExactSum{total};
 }
 
@@ -111,7 +112,9 @@ void Summation::enqueue(std::span<const Region> regions, std::uint64_t first, st
                  most_tiles(queue_.device().info(), tuning_));
     const std::uint64_t groups = std::max<std::uint64_t>(1, (tiles + tiles_per_group - 1) / tiles_per_group);
 
-    std::vector<Argument> arguments{argument_of(total_), argument_of(count), argument_of(tiles_per_group)};
+    const Argument total{
+        .kind = Argument::Kind::view, .type = value_type_of<std::uint32_t>(), .region = &total_.region()};
+    std::vector<Argument> arguments{total, argument_of(count), argument_of(tiles_per_group)};
     std::array<Region, 2> buffers;
     std::array<std::uint64_t, 2> offsets{};
     for (std::size_t index = 0; index < operands_.size(); ++index) {

@@ -2,6 +2,7 @@
 
 #include "algorithms/sum/exact_sum.hpp"
 #include "algorithms/sum/tuning.hpp"
+#include "core/scratch.hpp"
 
 #include <cleat/stream.hpp>
 #include <cleat/team.hpp>
@@ -30,7 +31,7 @@ private:
     std::vector<Operand> operands_;
     SumTuning tuning_;
     Kernel kernel_;
-    Buffer<std::uint32_t> total_;
+    Scratch total_;
 };
 
 struct StreamedSum {
