@@ -9,11 +9,10 @@
 
 #if __OPENCL_C_VERSION__ >= 120
 #define TWIN_INLINE static __attribute__((always_inline))
-#define TWIN_OUTLINE static __attribute__((noinline))
 #else
 #define TWIN_INLINE __attribute__((always_inline))
-#define TWIN_OUTLINE __attribute__((noinline))
 #endif
+#define TWIN_OUTLINE __attribute__((noinline))
 
 #if TWIN_GROUP_IN_LOCAL
 #define TWIN_GROUP __local
@@ -25,7 +24,11 @@
 #define TWIN_DEFERS (!TWIN_MARKS && !TWIN_RACES)
 
 // NVIDIA's compiler does not take {0} for a vector.
-#define TWIN_ZEROED(Type) union { char bytes[sizeof(Type)]; Type value; }
+#define TWIN_ZEROED(Type)                                                                                    \
+    union {                                                                                                  \
+        char bytes[sizeof(Type)];                                                                            \
+        Type value;                                                                                          \
+    }
 
 typedef uint __attribute__((may_alias)) TwinWord;
 

@@ -120,6 +120,26 @@ void demote_kernel(Rewrite& rewrite, const clang::FunctionDecl& declaration) {
     }
 }
 
+/// A function may have grown too large to be inlined. Then C's `inline` leaves nothing to call, and
+/// `static` crashes PoCL 3.
+void make_external(Rewrite& rewrite, const clang::FunctionDecl& declaration) {
+    const std::string_view text = rewrite.source.original();
+    const std::size_t name = rewrite.source.before(declaration.getLocation());
+    const auto is_letter = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+    };
+    for (std::size_t at = rewrite.source.before(declaration.getBeginLoc()); at < name; ++at) {
+        const std::size_t begin = at;
+        while (is_letter(text[at])) {
+            ++at;
+        }
+        const std::string_view word = text.substr(begin, at - begin);
+        if (word == "static" || word == "inline" || word == "__inline" || word == "__inline__") {
+            rewrite.source.replace(TextRange{begin, at}, "");
+        }
+    }
+}
+
 void open_body(Rewrite& rewrite, const Function& function) {
     rewrite.source.replace(rewrite.source.range(function.declaration->getBody()->getBeginLoc()),
                            "{\n" + function.variables + function.dispatch);
@@ -171,6 +191,7 @@ std::string copy_without_barriers(Rewrite& rewrite, const Function& function) {
                            definition.getNameAsString() + "_twin_alone");
     add_parameters(rewrite, definition, hidden_parameters(rewrite, definition));
     demote_kernel(rewrite, definition);
+    make_external(rewrite, definition);
     const std::size_t start = rewrite.source.before(definition.getBeginLoc());
     std::string copy = rewrite.source.text({start, rewrite.source.after(definition.getEndLoc())});
     static_cast<Edits&>(rewrite.source) = before;
@@ -183,16 +204,12 @@ void finish_function(Rewrite& rewrite, const Function& function) {
     if (!function.alone_copy.empty()) {
         ahead += collective_macros("name##_twin_alone arguments", "(twin_stray(twin_item, site), zero)",
                                    "!twin_item->is_leaving");
-        ahead += "__attribute__((always_inline)) " + function.alone_copy + "\n";
+        ahead += function.alone_copy + "\n";
     }
     ahead +=
         collective_macros(function.calls_alone ? "(twin_alone ? name##_twin_alone arguments : name arguments)"
                                                : "name arguments",
                           "call", "true");
-    if (definition.isInlineSpecified() && !definition.hasAttr<clang::NoInlineAttr>()) {
-        ahead += "__attribute__((always_inline)) "; // C's `inline` defines no function to call, and this one
-                                                    // has grown
-    }
     rewrite.source.insert(rewrite.source.ahead_of(definition), ahead);
     open_body(rewrite, function);
     rewrite.source.insert(rewrite.source.before(definition.getEndLoc()), function.epilogue);
@@ -200,6 +217,7 @@ void finish_function(Rewrite& rewrite, const Function& function) {
         if (&definition != rewrite.kernel) {
             add_parameters(rewrite, *declaration, hidden_parameters(rewrite, definition));
             demote_kernel(rewrite, *declaration);
+            make_external(rewrite, *declaration);
         }
     }
 }
