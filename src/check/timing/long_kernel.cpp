@@ -61,14 +61,14 @@ private:
         std::atomic<Time::time_point> started{Time::time_point::max()};
 
         void start() { started = Time::now(); }
-        void stop() {
+        void stop() const {
             const Time::time_point now = Time::now();
             watch->judge(note, now - std::min(now, started.load()));
             --watch->stopwatches_running_;
         }
     };
 
-    template <void (Stopwatch::*Action)()>
+    template <auto Action>
     static bool on_completion(cl_event event, const std::shared_ptr<Stopwatch>& stopwatch) {
         using Held = std::shared_ptr<Stopwatch>;
         const auto callback = [](cl_event /*event*/, cl_int /*status*/, void* data) {
