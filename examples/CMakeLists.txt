@@ -10,5 +10,7 @@ function(cleat_example name)
 endfunction()
 
 cleat_example(atomic_counter increment.cl)
+cleat_example(dot_product)
+cleat_example(pi pi.cl)
 cleat_example(top_readings)
 cleat_example(vector_add add.cl)
