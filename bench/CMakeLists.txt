@@ -34,7 +34,9 @@ target_link_libraries(cleat_boost_compute INTERFACE Boost::headers OpenCL::OpenC
 target_compile_definitions(cleat_boost_compute INTERFACE CL_TARGET_OPENCL_VERSION=120)
 
 add_subdirectory(algorithms)
+add_subdirectory(ants)
 add_subdirectory(check)
 add_subdirectory(carve)
 add_subdirectory(flow)
+add_subdirectory(mandelbrot)
 add_subdirectory(sum)

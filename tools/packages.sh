@@ -5,6 +5,7 @@ build_packages=(
     g++ cmake ninja-build
     opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd openmpi-bin
     libcli11-dev libdw-dev libfast-float-dev libfmt-dev libpng-dev libxxhash-dev nlohmann-json3-dev
+    libgif-dev libgmp-dev libsdl2-dev
     libclang-15-dev libclang-cpp15-dev llvm-15-dev
 )
 test_packages=(
@@ -12,6 +13,7 @@ test_packages=(
     ocl-icd-opencl-dev
     libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
     python3-numpy python3-pyopencl python3-pytest
+    python3-pil xdotool xvfb
 )
 bench_packages=(
     libboost-dev

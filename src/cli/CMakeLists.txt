@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(cleat_command
+    ants.cpp
     carve.cpp
     carve_request.cpp
     check.cpp
@@ -10,12 +11,16 @@ add_executable(cleat_command
     explain.cpp
     input_options.cpp
     main.cpp
+    mandelbrot.cpp
+    picture_options.cpp
     progress_bar.cpp
     run.cpp
     sum.cpp
     trace.cpp
 )
 target_link_libraries(cleat_command PRIVATE
+    cleat_apps_ants
+    cleat_apps_mandelbrot
     cleat_apps_carve
     cleat_base
     cleat_check_report

@@ -17,12 +17,14 @@ inline constexpr int exit_wrong_usage = 2;
 using Action = std::function<int()>;
 
 // Each of these declares one subcommand's arguments and returns what runs it.
+Action declare_ants(CLI::App& command);
 Action declare_carve(CLI::App& command);
 Action declare_check(CLI::App& command);
 Action declare_devices(CLI::App& command);
 Action declare_doctor(CLI::App& command);
 Action declare_dot(CLI::App& command);
 Action declare_explain(CLI::App& command);
+Action declare_mandelbrot(CLI::App& command);
 Action declare_run(CLI::App& command);
 Action declare_sum(CLI::App& command);
 Action declare_trace(CLI::App& command);

@@ -15,6 +15,11 @@ struct ComputeOptions {
     std::optional<std::uint64_t> memory_limit;
 
     Team team() const { return Team{Device::select(device), {.memory_limit = memory_limit}}; }
+
+    /// For work that lives on one device: the best of those chosen.
+    Queue queue() const {
+        return Queue{Context{Device::select(device).front(), {.memory_limit = memory_limit}}};
+    }
 };
 
 /// Parsing fills the result.

@@ -29,6 +29,8 @@ const std::initializer_list<Subcommand> subcommands = {
     {"check", "Run an OpenCL program and name its bugs", declare_check},
     {"trace", "Run an OpenCL program and show what kept its devices busy", declare_trace},
     {"explain", "Explain a rule of cleat check", declare_explain},
+    {"ants", "Simulate an ant colony that lays trails to its food", declare_ants},
+    {"mandelbrot", "Draw the Mandelbrot set, at any depth", declare_mandelbrot},
 };
 
 int parse_and_run(int argc, char** argv) {

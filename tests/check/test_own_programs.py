@@ -14,6 +14,9 @@ COMMANDS = {
     "sum": ["sum", DATA / "measurements.csv", "--column", "rainfall"],
     "sum in pieces": ["sum", "--iota", "300000", "--memory-limit", "1M"],
     "dot": ["dot", DATA / "weights.csv", DATA / "weights.csv"],
+    "ants": ["ants", "--size", "64x48", "--ants", "300", "--steps", "60", "--out", "ants.png"],
+    "mandelbrot": ["mandelbrot", "--size", "50x30"],
+    "mandelbrot, deep": ["mandelbrot", "--size", "50x30", "--center=0,1", "--width", "1e-30"],
     "run": ["run", ROOT / "examples" / "vector_add" / "add.cl", "--in", f"x={DATA / 'weights.csv'}",
             "--in", f"y={DATA / 'weights.csv'}", "--out", "z=z.npy"],
 }

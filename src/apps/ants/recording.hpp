@@ -1,0 +1,22 @@
+// Runs a colony without a window, and writes down what happens.
+#pragma once
+
+#include "apps/ants/artist.hpp"
+
+#include <optional>
+
+namespace cleat::ants {
+
+struct Recording {
+    std::optional<std::filesystem::path> picture;    ///< a PNG of the last step
+    std::optional<std::filesystem::path> frames;     ///< a folder, for a PNG of each moment
+    std::optional<std::filesystem::path> animation;  ///< a GIF with a frame for each moment
+    std::optional<std::filesystem::path> statistics; ///< CSV with a row for each moment
+    std::uint64_t interval = 1; ///< the steps between moments; the first and last are moments too
+    window::Size picture_size;
+};
+
+void run_and_record(Colony& colony, std::uint64_t steps, const Recording& recording,
+                    const Progress& progress);
+
+} // namespace cleat::ants

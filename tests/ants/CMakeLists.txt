@@ -1,0 +1,2 @@
+cleat_test(ants_test SOURCES behaviour_test.cpp colony_test.cpp USES cleat_apps_ants cleat_core)
+cleat_command_tests(test_ants.py)
