@@ -79,6 +79,14 @@ Allowance::Allowance(const Queue& queue) {
     launch_tests = device.compute_units * launch_tests_per_unit;
 }
 
+std::uint64_t group_size_for(const Kernel& kernel, std::uint64_t wanted) {
+    std::uint64_t size = std::min<std::uint64_t>(wanted, kernel.max_group_size());
+    while (wanted % size != 0) {
+        --size;
+    }
+    return size;
+}
+
 void for_each_tile(const Team& team, const Tile& whole, std::uint64_t bits_per_cell,
                    const std::function<TileWork(const Queue&)>& prepare, const Progress& progress) {
     CellProgress cells_done{progress, whole.cells()};

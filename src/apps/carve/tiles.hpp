@@ -29,6 +29,9 @@ struct Allowance {
     std::uint64_t launch_tests;
 };
 
+/// The largest group size that divides `wanted` and that the device allows for the kernel.
+std::uint64_t group_size_for(const Kernel& kernel, std::uint64_t wanted);
+
 /// Is told the share of a tile that is done.
 using TileProgress = std::function<void(double share)>;
 

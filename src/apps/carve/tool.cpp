@@ -47,7 +47,7 @@ ToolShape parse_shape(std::string_view name) {
 double parse_tool_size(std::string_view name, std::string_view text) {
     double size = 0;
     const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, size).ptr != end || !(size > 0 && size <= largest_tool_size)) {
+    if (std::from_chars(text.data(), end, size).ptr != end || !(size > 0) || size > largest_tool_size) {
         throw Error{
             fmt::format("the tool's {} is '{}', not a number above 0 and up to a million", name, text),
             tool_examples};

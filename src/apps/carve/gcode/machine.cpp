@@ -65,11 +65,9 @@ void Machine::move(Motion motion, const Target& target) {
         add_time(motion, was_over_known_place ? Segment{before, position_}.length() : 0);
     } else if (!is_over_known_place()) {
         record(Motion::blind, {position_, position_});
-    } else if (was_clear) {
-        record(motion, {position_, position_});
-    } else if (was_over_known_place) {
+    } else if (!was_clear && was_over_known_place) {
         record(motion, {before, position_});
-    } else if (motion == Motion::feed) {
+    } else if (!was_clear && motion == Motion::feed) {
         throw Error{"this cut starts at a place that only the machine knows", place_again};
     } else {
         record(motion, {position_, position_});

@@ -38,12 +38,12 @@ void check_collisions(global int* overruns, Stroke stroke, float2 place, float d
 kernel void mill_bins(global float* depths, global int* overruns, global const float16* strokes,
                       global const uint4* bins, global const uint* lists, uint bin_side, uint4 tile,
                       float2 cell_size, float thickness) {
-    const uint groups_across = bin_side / GROUP_SIDE;
-    const uint group = get_group_id(0) % (groups_across * groups_across);
-    const uint4 bin = bins[get_group_id(0) / (groups_across * groups_across)];
-    const uint item = get_local_id(0);
-    const uint2 cell = bin.xy + (uint2)(group % groups_across, group / groups_across) * GROUP_SIDE +
-                       (uint2)(item % GROUP_SIDE, item / GROUP_SIDE);
+    const uint squares_across = bin_side / SQUARE_SIDE;
+    const uint item = get_global_id(0);
+    const uint4 bin = bins[item / (bin_side * bin_side)];
+    const uint square = item % (bin_side * bin_side) / (SQUARE_SIDE * SQUARE_SIDE);
+    const uint2 cell = bin.xy + (uint2)(square % squares_across, square / squares_across) * SQUARE_SIDE +
+                       (uint2)(item, item / SQUARE_SIDE) % SQUARE_SIDE;
     if (cell.x >= tile.z || cell.y >= tile.w) {
         return;
     }

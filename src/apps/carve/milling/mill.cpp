@@ -11,9 +11,9 @@
 namespace cleat::carve {
 namespace {
 
-/// The side of the square of cells that a work-group takes.
-constexpr std::uint32_t group_side = 8;
-constexpr std::uint32_t clear_group_size = 64;
+/// Neighbouring work-items take a square of cells with this side, so that most meet the same strokes.
+constexpr std::uint64_t square_side = 8;
+constexpr std::uint64_t square_cells = square_side * square_side;
 
 /// Keeps the deepest collision of each line and kind, from any thread.
 class CollisionLog {
@@ -45,15 +45,16 @@ class TileMiller {
 public:
     TileMiller(const Queue& queue, std::span<const Cut> cuts, HeightMap& part, CollisionLog& collisions)
         : queue_{queue}, program_{queue, kernels::mill,
-                                  fmt::format("-D GROUP_SIDE={} -D TOLERANCE={}f", group_side,
+                                  fmt::format("-D SQUARE_SIDE={} -D TOLERANCE={}f", square_side,
                                               collision_tolerance)},
           cuts_{cuts}, part_{part}, collisions_{collisions} {}
 
     void operator()(const Tile& tile, const TileProgress& progress) const {
         const Allowance allowance{queue_};
         const Buffer<float> depths{queue_, tile.cells()};
-        queue_.run(program_.kernel("clear_depths"),
-                   Grid{tile.cells()}.in_groups_of(clear_group_size).rounded_up(), depths, tile.cells());
+        const Kernel clear = program_.kernel("clear_depths");
+        queue_.run(clear, Grid{tile.cells()}.in_groups_of(group_size_for(clear, square_cells)).rounded_up(),
+                   depths, tile.cells());
         const Kernel kernel = program_.kernel("mill_bins");
         bin_cuts(cuts_, part_.grid, tile, allowance, [&](const BinnedCuts& batch, double share) {
             run_batch(kernel, tile, depths, batch);
@@ -71,7 +72,7 @@ private:
         const std::array cell{static_cast<float>(grid.cell_width()), static_cast<float>(grid.cell_length())};
         const Buffer<float> overruns = queue_.upload(std::vector<float>(2 * batch.strokes.size()));
         const std::uint64_t items = batch.bins.size() * batch.side * batch.side;
-        queue_.run(kernel, Grid{items}.in_groups_of(std::uint64_t{group_side} * group_side), depths,
+        queue_.run(kernel, Grid{items}.in_groups_of(group_size_for(kernel, square_cells)), depths,
                    overruns.as<std::int32_t>(), queue_.upload(batch.strokes), queue_.upload(batch.bins),
                    queue_.upload(batch.lists), batch.side, window, cell,
                    static_cast<float>(grid.box.size(2)));

@@ -24,7 +24,8 @@ double fitted_top(const Box& cuts, double highest_sideways) {
 } // namespace
 
 StockGrid::StockGrid(const Box& stock, double spacing) : box{stock} {
-    if (!(box.size(0) > 0 && box.size(1) > 0 && box.size(2) > 0 && spacing > 0)) {
+    const bool has_cells = box.size(0) > 0 && box.size(1) > 0 && box.size(2) > 0 && spacing > 0;
+    if (!has_cells) {
         throw Error{fmt::format("a stock of {:g} x {:g} x {:g} mm at a spacing of {:g} has no cells",
                                 box.size(0), box.size(1), box.size(2), spacing),
                     give_stock};

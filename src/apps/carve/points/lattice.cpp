@@ -56,7 +56,8 @@ LatticePath::LatticePath(const PointGrid& grid, std::span<const Point> points, d
     is_clipped_ = whole != reach && !lies_on_lattice(grid, points, radius, lattice_step(whole, grid.spacing));
     box_ = is_clipped_ ? reach : whole;
     const double step = lattice_step(box_, grid.spacing);
-    if (!(step >= 1 && step <= lattice_span)) {
+    const bool fits = step >= 1 && step <= lattice_span;
+    if (!fits) {
         throw Error{fmt::format("a spacing of {} is too fine for a sphere of radius {} and a grid at {}",
                                 grid.spacing, radius, fmt::join(grid.origin, ",")),
                     "use a larger --spacing"};

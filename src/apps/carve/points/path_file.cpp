@@ -83,7 +83,8 @@ PathFile read_points(io::BinaryArray& stored) {
     const std::string source = stored.name();
     const io::Array array = io::read_array(std::move(stored), io::ElementType::float64);
     const bool is_flat = array.shape.size() == 1 && array.shape[0] % 3 == 0;
-    if (!is_flat && !(array.shape.size() == 2 && array.shape[1] == 3)) {
+    const bool is_rows = array.shape.size() == 2 && array.shape[1] == 3;
+    if (!is_flat && !is_rows) {
         throw Error{fmt::format("{} has the shape {}, but a path has the shape (n, 3)", source,
                                 io::format_shape(array.shape)),
                     "give each point a row of x, y and z"};

@@ -39,9 +39,9 @@ int2 hold_run(global uint* words, int2 held, int2 run) {
     return run;
 }
 
-/// A work-group takes `run_length` patches in turn. Each work-item has the one column of a patch whose x and
-/// y leave its own remainders modulo SIDE. So it stays with a column while short moves pass over it, joins
-/// their runs, and writes to memory only when it moves on.
+/// SIDE x SIDE work-items, in one or more whole groups, take `run_length` patches in turn. Each has the one
+/// column of a patch whose x and y leave its own remainders modulo SIDE. So it stays with a column while
+/// short moves pass over it, joins their runs, and writes to memory only when it moves on.
 kernel void cut_patches(global uint* words, global const int8* patches, uint patch_count, uint run_length,
                         int first_x, int first_y, int tile_columns, int depth, int step, int radius) {
     local Capsule capsules[LONGEST_RUN];
@@ -49,7 +49,7 @@ kernel void cut_patches(global uint* words, global const int8* patches, uint pat
     local int corner_bits[LONGEST_RUN];
 
     const uint item = get_local_id(0);
-    const uint first_patch = get_group_id(0) * run_length;
+    const uint first_patch = (uint)(get_group_id(0) * get_local_size(0)) / (SIDE * SIDE) * run_length;
     const uint count = min(run_length, patch_count - first_patch);
     if (item < count) {
         const int8 patch = patches[first_patch + item];
@@ -60,7 +60,7 @@ kernel void cut_patches(global uint* words, global const int8* patches, uint pat
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int2 seat = (int2)(item / SIDE, item % SIDE);
+    const int2 seat = (int2)((uint)get_global_id(0) / SIDE % SIDE, (uint)get_global_id(0) % SIDE);
     int2 held = (int2)(-2, -2); // bits that are cut and not yet written
     for (uint index = 0; index < count; ++index) {
         const int4 rectangle = rectangles[index];

@@ -9,7 +9,7 @@
 namespace cleat::carve {
 namespace {
 
-/// The most patches that one work-group takes. The smallest group has as many work-items.
+/// The most patches that one work-group takes.
 constexpr std::uint64_t longest_run = 64;
 constexpr std::uint64_t groups_per_unit = 32;
 constexpr std::uint64_t words_per_item = 32;
@@ -18,9 +18,9 @@ constexpr std::uint64_t word_group_size = 128;
 /// rusticl ends a work-item's loops after twice as many turns, and each point of a column may take one.
 constexpr std::uint64_t safe_turns = 32768;
 
-Grid grid_over_words(const TileBits& bits) {
+Grid grid_over_words(const Kernel& kernel, const TileBits& bits) {
     const std::uint64_t items = (bits.words.size() + words_per_item - 1) / words_per_item;
-    return Grid{items}.in_groups_of(word_group_size).rounded_up();
+    return Grid{items}.in_groups_of(group_size_for(kernel, word_group_size)).rounded_up();
 }
 
 } // namespace
@@ -36,21 +36,23 @@ SphereSweep::SphereSweep(const Queue& queue, const LatticePath& path)
                                                                                        "count_bits")} {}
 
 void SphereSweep::clear(const TileBits& bits) const {
-    queue_.run(clear_, grid_over_words(bits), bits.words, bits.words.size(), bits.total);
+    queue_.run(clear_, grid_over_words(clear_, bits), bits.words, bits.words.size(), bits.total);
 }
 
 void SphereSweep::cut(const TileBits& bits, const View<const Patch>& patches) const {
+    const std::uint64_t seats = std::uint64_t{patch_side(path_)} * patch_side(path_);
+    const std::uint64_t group_size = group_size_for(cut_, seats);
     const std::uint64_t groups_wanted = queue_.device().info().compute_units * groups_per_unit;
-    const std::uint64_t run = std::clamp<std::uint64_t>(
-        std::min(patches.size() / groups_wanted, safe_turns / path_.depth()), 1, longest_run);
-    const std::uint64_t group_size = std::uint64_t{patch_side(path_)} * patch_side(path_);
-    const Grid grid = Grid{(patches.size() + run - 1) / run * group_size}.in_groups_of(group_size);
+    const std::uint64_t run =
+        std::clamp<std::uint64_t>(std::min(patches.size() / groups_wanted, safe_turns / path_.depth()), 1,
+                                  std::min(longest_run, group_size));
+    const Grid grid = Grid{(patches.size() + run - 1) / run * seats}.in_groups_of(group_size);
     queue_.run(cut_, grid, bits.words, patches, patches.size(), run, bits.tile.first_row,
                bits.tile.first_column, bits.tile.columns, path_.depth(), path_.step(), path_.radius());
 }
 
 std::uint64_t SphereSweep::count(const TileBits& bits) const {
-    queue_.run(count_, grid_over_words(bits), bits.words, bits.words.size(), bits.total);
+    queue_.run(count_, grid_over_words(count_, bits), bits.words, bits.words.size(), bits.total);
     return queue_.download(bits.total).front();
 }
 
