@@ -30,20 +30,21 @@ def main():
     parser.add_argument("--count", type=int, default=1 << 22, help="elements to add and to reduce")
     parser.add_argument("--side", type=int, default=256, help="of the square matrices")
     parser.add_argument("--runs", type=int, default=16, help="of which the best counts")
-    parser.add_argument("--oclgrind", action="store_true", help="compare with Oclgrind too; choose small sizes")
+    parser.add_argument("--oclgrind", action="store_true", help="time Oclgrind too; choose small sizes")
     options = parser.parse_args()
     sizes = options.count, options.side
 
     native = measure([], *sizes, options.runs)
     print(" " * 16 + "".join(f"{name:>12}" for name in [*native, "geomean"]))
-    print(f"{'native':<16}" + "".join(f"{seconds * 1e3:>9.3f} ms" for seconds, _ in native.values()), flush=True)
+    print(f"{'native':<16}" + "".join(f"{seconds * 1e3:>9.3f} ms" for seconds, _ in native.values()))
     for label, checks in ("bounds", "bounds"), ("all checks", "host,bounds,uninitialized,races,barriers"):
         checked = measure([options.cleat, "check", "--checks", checks, "--"], *sizes, options.runs)
         if any(checked[name][1] != native[name][1] for name in native):
             sys.exit(f"the results differ: {checked} and {native}")
         print_ratios(label, checked, native)
     if options.oclgrind:
-        print_ratios("Oclgrind / all", measure(["oclgrind", "--data-races", "--uninitialized"], *sizes, 1), checked)
+        interpreted = measure(["oclgrind", "--data-races", "--uninitialized"], *sizes, 1)
+        print_ratios("Oclgrind / all", interpreted, checked)
 
 
 if __name__ == "__main__":

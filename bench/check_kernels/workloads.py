@@ -15,9 +15,9 @@ from device import Device, call  # noqa: E402
 
 def sgemm(device, a, b, product, side):
     row_major, as_it_is, n, zero = 101, 111, c_size_t(side), c_size_t(0)
-    status = ctypes.CDLL("libclblast.so.1").CLBlastSgemm(row_major, as_it_is, as_it_is, n, n, n, c_float(1), a, zero, n,
-                                                         b, zero, n, c_float(0), product, zero, n,
-                                                         byref(device.queue), None)
+    clblast = ctypes.CDLL("libclblast.so.1")
+    status = clblast.CLBlastSgemm(row_major, as_it_is, as_it_is, n, n, n, c_float(1), a, zero, n, b, zero, n,
+                                  c_float(0), product, zero, n, byref(device.queue), None)
     assert status == 0, status
 
 

@@ -19,7 +19,8 @@ def native(script, *arguments):
 
 def checked(script, *arguments, checks="host,bounds,uninitialized,races,barriers", **keywords):
     done = check(sys.executable, "-B", HERE / script, *arguments, options=("--checks", checks), **keywords)
-    done.findings = [finding for finding in done.findings if finding["rule"] not in ("tiny-launch", "long-kernel")]
+    timing_rules = ("tiny-launch", "long-kernel")
+    done.findings = [finding for finding in done.findings if finding["rule"] not in timing_rules]
     return done
 
 

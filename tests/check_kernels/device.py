@@ -67,8 +67,8 @@ class Device:
         return self.make("clCreateCommandQueue", "CommandQueue", self.context, self.id, c_ulong(properties))
 
     def source(self, text):
-        return self.make("clCreateProgramWithSource", "Program", self.context, 1, byref(c_char_p(text.encode())),
-                         None)
+        return self.make("clCreateProgramWithSource", "Program", self.context, 1,
+                         byref(c_char_p(text.encode())), None)
 
     def build(self, program, options=""):
         program = self.source(program) if isinstance(program, str) else program
@@ -116,6 +116,6 @@ class Device:
 
     def read(self, buffer, count, offset=0, dtype=np.int32):
         array = np.empty(count, dtype)
-        call("clEnqueueReadBuffer", self.queue, buffer, 1, c_size_t(offset), c_size_t(array.nbytes), array.ctypes,
-             0, None, None)
+        call("clEnqueueReadBuffer", self.queue, buffer, 1, c_size_t(offset), c_size_t(array.nbytes),
+             array.ctypes, 0, None, None)
         return array

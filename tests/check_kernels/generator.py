@@ -6,8 +6,9 @@ int pick(const int* values, int index) { return values[index]; }
 __global const int* shifted(__global const int* pointer, int by) { return pointer + by; }
 """
 # Each form, with the number of indexes that are valid in it.
-READS = [("in[{}]", 128), ("*(in + ({}))", 128), ("*shifted(in, {})", 128), ("(id % 2 ? in : frozen)[{}]", 128),
-         ("vload4({}, in).z", 32), ("((__global const int2*)in)[{}].y", 64), ("as_int(as_float(frozen[{}]))", 128),
+READS = [("in[{}]", 128), ("*(in + ({}))", 128), ("*shifted(in, {})", 128),
+         ("(id % 2 ? in : frozen)[{}]", 128), ("vload4({}, in).z", 32),
+         ("((__global const int2*)in)[{}].y", 64), ("as_int(as_float(frozen[{}]))", 128),
          ("((__global const Quad*)in)[{}].rest[2]", 32), ("own[{}]", 8), ("tile[{}]", 64), ("walker[{}]", 64)]
 STORES = ["own[{index}] = {value};", "own[{index}] += {value};", "*(own + ({index})) ^= {value};"]
 
@@ -45,7 +46,8 @@ class Generator:
         return f"{{ {self.statement(depth - 1)} {self.statement(depth - 1)} }}"
 
     def exchange(self):
-        guard = self.random.choice(["", "if (id / 64 == 1) ", "for (int turn = lane; turn < 128; turn += 64) "])
+        guard = self.random.choice(["", "if (id / 64 == 1) ",
+                                    "for (int turn = lane; turn < 128; turn += 64) "])
         return (f"{guard}{{ barrier(CLK_LOCAL_MEM_FENCE); tile[lane] = sum & 65535; "
                 "barrier(CLK_LOCAL_MEM_FENCE); }")
 

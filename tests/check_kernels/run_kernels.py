@@ -1,4 +1,4 @@
-"""run_kernels.py FILE.cl [OPTIONS]: launches each kernel of a file, and prints what it left in `in` and `out`.
+"""run_kernels.py FILE.cl [OPTIONS]: launches each kernel, and prints what it left in `in` and `out`.
 
 A launch has 128 work-items in groups of 64. The name of a parameter chooses its argument.
 """

@@ -8,7 +8,9 @@ import numpy as np
 from device import Device, Local, call, handles, library
 
 SOURCE = """__kernel void fill(__global int* out) { out[get_global_id(0)] = 1; }
-__kernel void twice(__global const int* in, __global int* out) { out[get_global_id(0)] = 2 * in[get_global_id(0)]; }
+__kernel void twice(__global const int* in, __global int* out) {
+    out[get_global_id(0)] = 2 * in[get_global_id(0)];
+}
 """
 ONES = np.ones(512, np.int32)
 
@@ -19,7 +21,8 @@ def kernels(device):
 
 
 def copy(device, source, target, size):
-    call("clEnqueueCopyBuffer", device.queue, source, target, c_size_t(0), c_size_t(0), c_size_t(size), 0, None, None)
+    call("clEnqueueCopyBuffer", device.queue, source, target, c_size_t(0), c_size_t(0), c_size_t(size),
+         0, None, None)
 
 
 def short_launch(device):
@@ -30,7 +33,7 @@ def short_launch(device):
 
 
 def written_in_pieces(device):
-    """By a launch, the host, a launch on a sub-buffer and on another queue, and a launch behind a user event."""
+    """By a launch, the host, a launch on a sub-buffer and another queue, and behind a user event."""
     fill, twice = kernels(device)
     data, out, late = device.empty(3 * 2048), device.empty(3 * 2048), device.empty(2048)
     device.launch(fill, [512], None, data)
@@ -50,7 +53,8 @@ def written_in_pieces(device):
 
 def many_launches(device):
     """More than there are generations of race cells, each with other work-items on the same elements."""
-    program = device.build("__kernel void turn(__global int* data, int by) { data[(get_global_id(0) + by) % 512]++; }")
+    program = device.build("__kernel void turn(__global int* data, int by) {"
+                           "    data[(get_global_id(0) + by) % 512]++; }")
     turn, data = device.kernel(program, "turn"), device.upload(ONES)
     for by in range(40):
         device.launch(turn, [512], [64], data, by * 7)
@@ -86,8 +90,8 @@ def linked(device):
         "__kernel void fill(__global Cell* out) { store(out); }",
         "\nvoid store(__global Cell* out) { out[get_global_id(0)].value = 1; }")]
     for unit in units:
-        call("clCompileProgram", unit, 1, byref(device.id), None, 1, byref(header), byref(c_char_p(b"cell.h")), None,
-             None)
+        call("clCompileProgram", unit, 1, byref(device.id), None, 1, byref(header),
+             byref(c_char_p(b"cell.h")), None, None)
     overrun(device, device.make("clLinkProgram", "Program", device.context, 1, byref(device.id), None, 2,
                                 handles(*units), None, None))
 
@@ -102,8 +106,9 @@ def save_binary(device, path):
 
 def load_binary(device, path, count="15"):
     binary = Path(path).read_bytes()
-    program = device.build(device.make("clCreateProgramWithBinary", "Program", device.context, 1, byref(device.id),
-                                       byref(c_size_t(len(binary))), byref(c_char_p(binary)), None))
+    program = device.build(device.make("clCreateProgramWithBinary", "Program", device.context, 1,
+                                       byref(device.id), byref(c_size_t(len(binary))),
+                                       byref(c_char_p(binary)), None))
     device.launch(device.kernel(program, "fill"), [int(count)], None, device.upload(ONES[:15]))
 
 

@@ -1,4 +1,4 @@
-"""Each fault in faulty/ is named at its line, and the kernels in silent/ give no finding and the same results."""
+"""Each fault in faulty/ is named at its line, and silent/ gives no finding and the same results."""
 import pytest
 from checked import HERE, checked, marked_lines, native, needs_rewriter, reported_lines
 
@@ -15,7 +15,8 @@ def test_faults_are_named_at_their_lines(name):
     assert (done.returncode, done.report["unchecked"]) == (3, [])
 
 
-@pytest.mark.parametrize("name, options", [("memory", ""), ("language", "-cl-std=CL1.1"), ("barriers", "-Werror")])
+@pytest.mark.parametrize("name, options",
+                         [("memory", ""), ("language", "-cl-std=CL1.1"), ("barriers", "-Werror")])
 def test_correct_kernels_are_silent_and_keep_their_results(name, options):
     path = HERE / "silent" / f"{name}.cl"
     done = checked("run_kernels.py", path, options)

@@ -30,15 +30,15 @@ def test_a_planted_fault_is_found(tmp_path):
 
 
 def functions_in_ir(path, options=()):
-    done = run(CLANG, "-cc1", "-triple", "spir64", "-cl-std=CL1.2", "-finclude-default-header",
-               "-fdeclare-opencl-builtins", "-emit-llvm", "-disable-llvm-passes", "-w", *options, path, "-o", "-")
+    done = run(CLANG, "-cc1", "-triple", "spir64", "-cl-std=CL1.2", "-finclude-default-header", "-w",
+               "-fdeclare-opencl-builtins", "-emit-llvm", "-disable-llvm-passes", *options, path, "-o", "-")
     assert done.returncode == 0, done.stderr
     return dict(re.findall(r"^define [^@]*@(\w+)[^\n]*\n(.*?)^}", done.stdout, re.MULTILINE | re.DOTALL))
 
 
 def count_unchecked(body):
-    """Loads and stores through anything but a variable, or a fixed part of one; and built-ins that take pointers."""
-    fixed = set(re.findall(r"(%[\w.]+) = (?:alloca|call .*@twin_open|getelementptr inbounds %struct.TwinItem)", body))
+    """Accesses of anything but a variable or a fixed part of one, and built-ins that take pointers."""
+    fixed = set(re.findall(r"(%[\w.]+) = (?:alloca|call .*@twin_open|getelementptr .*struct.TwinItem)", body))
     for name, base, indexes in re.findall(r"(%[\w.]+) = getelementptr .*?, ptr (%[\w.]+)(.*)", body):
         if base in fixed and "%" not in indexes:
             fixed.add(name)

@@ -16,7 +16,8 @@ def only_finding(done):
 
 def test_read_back_names_the_elements_that_a_launch_left_out():
     finding = only_finding(checked("scenarios.py", "short_launch"))
-    assert finding["message"] == "elements 512..999999 of 'out' were never written; the launch had 512 work-items"
+    assert finding["message"] == ("elements 512..999999 of 'out' were never written; "
+                                  "the launch had 512 work-items")
     assert finding["severity"] == "warning"
 
 
@@ -36,7 +37,8 @@ def test_a_finding_names_the_included_file_and_the_work_item(tmp_path):
     done = checked("scenarios.py", "included", tmp_path, checks="bounds")
     finding = only_finding(done)
     site = finding["sites"][0]
-    assert (site["file"], site["line"], site["text"]) == (f"{tmp_path}/store.h", 2, "out[get_global_id(0)] = VALUE;")
+    assert (site["file"], site["line"]) == (f"{tmp_path}/store.h", 2)
+    assert site["text"] == "out[get_global_id(0)] = VALUE;"
     assert finding["count"] == 40
     assert "out[15] by work-item (15, " in done.stderr and "valid indexes are 0..14" in done.stderr
 
@@ -53,7 +55,8 @@ def test_checks_that_were_not_chosen_report_nothing():
 def test_a_binary_is_checked_only_if_an_earlier_run_saw_its_source(tmp_path):
     binary, cache = tmp_path / "binary", {"CLEAT_CACHE_DIR": str(tmp_path / "cache")}
     checked("scenarios.py", "save_binary", binary, env=cache)
-    assert only_finding(checked("scenarios.py", "load_binary", binary, 16, env=cache))["rule"] == "out-of-bounds"
+    done = checked("scenarios.py", "load_binary", binary, 16, env=cache)
+    assert only_finding(done)["rule"] == "out-of-bounds"
     done = checked("scenarios.py", "load_binary", binary, env={"CLEAT_NO_CACHE": "1"})
     assert done.report["unchecked"] == [{"kernel": "fill", "reason": "loaded from a binary"}]
 
@@ -62,7 +65,8 @@ def test_a_binary_is_checked_only_if_an_earlier_run_saw_its_source(tmp_path):
                                             ("exec /bin/sleep 30", "the rewriter took more than 1 s"),
                                             (None, "cleat was built without Clang")])
 def test_the_program_outlives_a_broken_rewriter(tmp_path, script, reason):
-    shutil.copytree(BUILD / "lib/cleat", tmp_path / "lib/cleat", ignore=shutil.ignore_patterns("cleat-rewriter"))
+    shutil.copytree(BUILD / "lib/cleat", tmp_path / "lib/cleat",
+                    ignore=shutil.ignore_patterns("cleat-rewriter"))
     (tmp_path / "bin").mkdir()
     shutil.copy(BUILD / "bin/cleat", tmp_path / "bin")
     if script:

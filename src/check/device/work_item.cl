@@ -12,7 +12,13 @@
 #else
 #define TWIN_INLINE __attribute__((always_inline))
 #endif
+
+// Calls keep a twin quick to compile. Intel's vectorizer, though, gets a kernel with these calls wrong.
+#ifdef cl_intel_subgroups
+#define TWIN_OUTLINE TWIN_INLINE
+#else
 #define TWIN_OUTLINE __attribute__((noinline))
+#endif
 
 #if TWIN_GROUP_IN_LOCAL
 #define TWIN_GROUP __local

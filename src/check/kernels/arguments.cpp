@@ -201,8 +201,8 @@ private:
             for (const std::size_t index : cells.objects) {
                 descriptions_[index].shadow =
                     total + cells_for(result_.record->bindings[index].origin - cells.range.begin);
-                descriptions_[index].traits |=
-                    cells.granule_shift | twin_has_writers | (cells.is_read ? unsigned{twin_has_readers} : 0U);
+                descriptions_[index].traits |= cells.granule_shift | twin_has_writers |
+                                               (cells.is_read ? unsigned{twin_has_readers} : 0U);
             }
             total += count;
         }

@@ -94,7 +94,7 @@ twin::Macros probe_macros(Target target, const std::string& options, const std::
 }
 
 std::string first_error(const std::string& log) {
-    const std::size_t start = log.find("error");
+    const std::size_t start = std::min(log.find("error"), log.find("fatal"));
     return start == std::string::npos
                ? ""
                : ", " + log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 200));

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "check/kernels/launch_record.hpp"
+#include "check/kernels/work_items.hpp"
+#include "check/twin/layout.h"
+
+namespace cleat::check::kernels {
+
+struct FaultRecord {
+    std::uint32_t key = 0;
+    std::uint32_t count = 0;
+    std::uint64_t worker = 0;
+    std::int64_t offset = 0;
+    std::uint64_t other = 0;
+
+    std::uint32_t fault() const { return key >> twin_fault_shift; }
+    std::uint32_t object() const { return (key & ((1U << twin_fault_shift) - 1)) >> twin_object_shift; }
+    std::uint32_t site() const { return key & ((1U << twin_object_shift) - 1); }
+};
+static_assert(sizeof(FaultRecord) == twin_record_words * sizeof(std::uint32_t));
+
+inline std::uint64_t bit_field(std::uint64_t value, unsigned shift, unsigned width) {
+    return value >> shift & ((std::uint64_t{1} << width) - 1);
+}
+
+inline Site kernel_site(std::string role, const twin::SourceLine& place, std::uint32_t column,
+                        std::string note = {}) {
+    return {std::move(role),
+            std::move(note),
+            {Frame{.file = place.file.empty() ? unnamed_source : place.file,
+                   .line = place.line,
+                   .column = column,
+                   .text = place.text}}};
+}
+
+/// Puts one record into words.
+class FaultDescriber {
+public:
+    FaultDescriber(const LaunchRecord& launch, const WorkItems& items, const FaultRecord& record)
+        : launch_{launch}, items_{items}, record_{record}, site_{launch.twin->sites.at(record.site())} {}
+
+    Finding describe();
+
+private:
+    const twin::Object& object() const { return launch_.twin->objects[record_.object()]; }
+    const Binding& binding() const { return launch_.bindings[record_.object()]; }
+    std::string verb() const { return site_.writes ? "wrote" : "read"; }
+    std::string who() const { return items_.name(record_.worker); }
+    std::int64_t offset() const { return record_.offset - static_cast<std::int64_t>(binding().lead); }
+
+    std::int64_t index_at(std::int64_t byte) const {
+        const auto size = static_cast<std::int64_t>(object().element_size);
+        return (byte - (byte < 0 ? size - 1 : 0)) / size;
+    }
+
+    std::string element(std::int64_t byte) const {
+        const bool is_scalar =
+            object().parameter < 0 && object().size == object().element_size && index_at(byte) == 0;
+        return is_scalar ? object().name : fmt::format("{}[{}]", object().name, index_at(byte));
+    }
+
+    void headline(std::string rule, std::string_view what, std::string help) {
+        finding_.rule = std::move(rule);
+        finding_.message = fmt::format("kernel '{}' {}", launch_.kernel, what);
+        finding_.help = std::move(help);
+    }
+
+    Site object_site() const;
+    void describe_access();
+    void describe_overrun();
+    void describe_misalignment();
+    void describe_mode();
+    void describe_stray_pointer();
+    void describe_member_index();
+    void describe_pixel();
+    void describe_unwritten();
+
+    /// The worker that a race cell names, if its number is whole.
+    std::optional<std::uint64_t> worker_in(std::uint64_t cell) const;
+    void describe_race();
+    void describe_divergence();
+
+    const LaunchRecord& launch_;
+    const WorkItems& items_;
+    const FaultRecord& record_;
+    const twin::Site& site_;
+    Finding finding_;
+};
+
+} // namespace cleat::check::kernels

@@ -1,0 +1,74 @@
+// The findings about two work-items: races and barriers.
+#include "check/kernels/fault_describer.hpp"
+
+namespace cleat::check::kernels {
+
+std::optional<std::uint64_t> FaultDescriber::worker_in(std::uint64_t cell) const {
+    if (object().space == twin::Space::local) {
+        return items_.beside(record_.worker, bit_field(cell, 0, twin_lane_bits));
+    }
+    const bool fits = launch_.range.work_items() <= std::uint64_t{1} << twin_worker_bits;
+    return fits ? std::optional{bit_field(cell, 0, twin_worker_bits)} : std::nullopt;
+}
+
+void FaultDescriber::describe_race() {
+    const bool other_read = bit_field(record_.other, twin_generation_shift, 1) != 0;
+    const std::uint64_t payload =
+        bit_field(record_.other, twin_payload_shift, twin_generation_shift - twin_payload_shift);
+    const std::uint64_t partner = payload & twin_unknown_partner;
+    std::optional<std::uint64_t> other = worker_in(record_.other);
+    bool is_across = other && items_.group_of(*other) != items_.group_of(record_.worker);
+    if (other_read && !is_across && (payload & twin_across_groups) != 0) {
+        other.reset();
+        is_across = true;
+    } else if (other_read && other == record_.worker) {
+        other = partner != twin_unknown_partner ? std::optional{items_.beside(record_.worker, partner - 1)}
+                                                : std::nullopt;
+    }
+    const bool is_local = object().space == twin::Space::local;
+    headline("data-race",
+             fmt::format("{} '{}' while another work-item {} it", verb(), object().name,
+                         other_read ? "read" : "wrote"),
+             is_across ? "work-groups cannot wait for each other: use an atomic, give each its own "
+                         "elements, or use two launches"
+                       : fmt::format("put barrier({}) between the two, or use an atomic",
+                                     is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE"));
+    finding_.details = {{verb(), fmt::format("{} by {}", element(offset()), who())}};
+    const std::string note =
+        fmt::format("{} by {}{}", other_read ? "read" : "written",
+                    other ? items_.name(*other) : "a work-item", is_across ? " of another work-group" : "");
+    const std::uint64_t site =
+        bit_field(record_.other, twin_site_shift, twin_payload_shift - twin_site_shift);
+    if (site < std::min<std::uint64_t>(launch_.twin->sites.size(), twin_unknown_site)) {
+        finding_.sites.push_back(
+            kernel_site("also", launch_.twin->sites[site].place, launch_.twin->sites[site].column, note));
+    } else {
+        finding_.details.push_back({"also", note});
+    }
+}
+
+void FaultDescriber::describe_divergence() {
+    headline("barrier-divergence", fmt::format("reached {}() with only part of a work-group", site_.name),
+             "all work-items of a group must reach a barrier, or none: guard the work, not the barrier");
+    finding_.sites.front().role = "barrier";
+    finding_.details = {{"reached", fmt::format("by {}; its work-group was stopped", who())}};
+    if (site_.barrier >= 0) {
+        const twin::Site& inner = launch_.twin->sites.at(static_cast<std::size_t>(site_.barrier));
+        finding_.sites.push_back(
+            kernel_site("barrier", inner.place, inner.column, fmt::format("in {}()", site_.name)));
+    }
+    if (record_.other == UINT64_MAX) {
+        return;
+    }
+    const std::string other =
+        items_.name(items_.beside(record_.worker, bit_field(record_.other, 0, twin_lane_bits)));
+    if (const std::uint64_t at = record_.other >> twin_lane_bits; at == twin_at_end) {
+        finding_.details.push_back({"skipped", fmt::format("by {}, which returned", other)});
+    } else {
+        const twin::Site& elsewhere = launch_.twin->sites.at(at - 1);
+        finding_.sites.push_back(kernel_site("skipped", elsewhere.place, elsewhere.column,
+                                             fmt::format("by {}, which waited", other)));
+    }
+}
+
+} // namespace cleat::check::kernels
