@@ -16,7 +16,7 @@ test_packages=(
     python3-pil xdotool xvfb
 )
 bench_packages=(
-    libboost-dev
+    libboost-dev libclblast1 oclgrind
 )
 lint_packages=(
     clang-format clang-tidy-16 flake8 git shellcheck

@@ -13,7 +13,7 @@ constexpr int exit_found_fault = 3;
 
 struct CheckOptions {
     std::vector<std::string> program;
-    std::vector<std::string> checks{"host"};
+    std::vector<std::string> checks{"host", "bounds", "uninitialized", "races", "barriers"};
     std::string json_path;
     std::string sarif_path;
     std::vector<std::string> suppression_paths;
