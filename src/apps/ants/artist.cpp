@@ -1,5 +1,6 @@
 #include "apps/ants/artist.hpp"
 
+#include "apps/ants/groups.hpp"
 #include "artist.cl.hpp"
 
 #include <algorithm>
@@ -37,11 +38,10 @@ const io::Image& Artist::draw(const Camera& camera) {
     const auto zoom = static_cast<float>(camera.zoom);
 
     const View<const Ant> ants = colony_.ants();
-    queue.run(draw_ants_, Grid{ants.size()}.in_groups_of(256).rounded_up(), ants, ants.size(), cover_, size,
-              corner, zoom);
-    queue.run(draw_world_, Grid{width, height}.in_groups_of(32, 8).rounded_up(), colony_.ground(),
-              colony_.scent(), colony_.stride(), colony_.size(), cover_, pixels_.as<std::uint8_t>(), size,
-              corner, zoom);
+    queue.run(draw_ants_, in_groups_for(draw_ants_, ants.size()), ants, ants.size(), cover_, size, corner,
+              zoom);
+    queue.run(draw_world_, in_groups_for(draw_world_, {width, height}), colony_.ground(), colony_.scent(),
+              colony_.stride(), colony_.size(), cover_, pixels_.as<std::uint8_t>(), size, corner, zoom);
     queue.read(pixels_, picture_.pixels);
     return picture_;
 }

@@ -1,5 +1,6 @@
 #include "apps/ants/colony.hpp"
 
+#include "apps/ants/groups.hpp"
 #include "base/hash.hpp"
 #include "colony.cl.hpp"
 
@@ -9,10 +10,6 @@ namespace cleat::ants {
 namespace {
 
 constexpr std::uint64_t census_part_count = 16'384;
-
-Grid one_for_each(std::uint64_t count) {
-    return Grid{count}.in_groups_of(256).rounded_up();
-}
 
 template <typename T>
 std::string_view bytes_in(const Mapping<T>& values) {
@@ -69,11 +66,11 @@ void Colony::advance(std::uint64_t steps) {
     const std::uint64_t inner_strips = stride_ / strip * static_cast<std::uint64_t>(size_[1]);
     for (std::uint64_t step = 0; step < steps; ++step) {
         const auto step_seed = static_cast<std::uint32_t>(random_());
-        queue_.run(spread_scent_, one_for_each(inner_strips), scent_, next_scent_, ground_, stride_,
-                   inner_strips, decay_.evaporation);
-        queue_.run(move_ants_, one_for_each(ants_.size()), ants_, ants_.size(), scent_, next_scent_, ground_,
-                   claims_, delivered_, stride_, decay_.fading, step_seed);
-        queue_.run(hand_out_food_, one_for_each(strips), ants_, ground_, claims_, strips);
+        queue_.run(spread_scent_, in_groups_for(spread_scent_, inner_strips), scent_, next_scent_, ground_,
+                   stride_, inner_strips, decay_.evaporation);
+        queue_.run(move_ants_, in_groups_for(move_ants_, ants_.size()), ants_, ants_.size(), scent_,
+                   next_scent_, ground_, claims_, delivered_, stride_, decay_.fading, step_seed);
+        queue_.run(hand_out_food_, in_groups_for(hand_out_food_, strips), ants_, ground_, claims_, strips);
         std::swap(scent_, next_scent_);
         ++steps_;
     }
@@ -81,13 +78,12 @@ void Colony::advance(std::uint64_t steps) {
 
 void Colony::paint(const Stroke& stroke) {
     const Grid cells{static_cast<std::uint64_t>(size_[0]), static_cast<std::uint64_t>(size_[1])};
-    queue_.run(paint_stroke_, cells.in_groups_of(16, 16).rounded_up(), ground_, stride_, size_, stroke.from,
+    queue_.run(paint_stroke_, in_groups_for(paint_stroke_, cells), ground_, stride_, size_, stroke.from,
                stroke.to, stroke.radius, stroke.paint);
 }
 
 Census Colony::census() const {
-    queue_.run(count_food_, one_for_each(census_part_count), ground_, ground_.size(), ants_, ants_.size(),
-               census_parts_);
+    queue_.run(count_food_, census_part_count, ground_, ground_.size(), ants_, ants_.size(), census_parts_);
     const std::vector<std::uint32_t> delivered = queue_.download(delivered_);
     Census census{.delivered = std::uint64_t{delivered[1]} << 32 | delivered[0]};
     for (const auto [lying, carried] : queue_.download(census_parts_)) {

@@ -188,7 +188,10 @@ Event Painter<Real>::shade(const Band& band, std::uint32_t sample) {
 template <typename Real>
 Grid Painter<Real>::grid_of(const Band& band) const {
     const Grid grid{pitch_ / lanes_, band.rows};
-    return (is_cpu(queue_.device()) ? grid.in_groups_of(16, 1) : grid.in_groups_of(8, 16)).rounded_up();
+    const auto most = std::min<std::size_t>({128, iterate_.max_group_size(), shade_.max_group_size()});
+    const bool in_rows = is_cpu(queue_.device());
+    const std::size_t width = std::min<std::size_t>(in_rows ? 16 : 8, most);
+    return grid.in_groups_of(width, in_rows ? 1 : most / width).rounded_up();
 }
 
 template <typename Real>
