@@ -2,6 +2,7 @@
 #include "core/access.hpp"
 #include "core/context_state.hpp"
 #include "core/kernel_state.hpp"
+#include "core/platforms.hpp"
 #include "core/program_cache.hpp"
 #include "core/program_state.hpp"
 #include "core/type_probe.hpp"
@@ -124,7 +125,18 @@ void ProgramState::build() {
     if (handle_) {
         return;
     }
-    handle_ = build_from_source(context_, device_, source_, flags);
+    try {
+        handle_ = build_from_source(context_, device_, source_, flags);
+    } catch (const Error& error) {
+        if (!is_nvidia(device_.info()) ||
+            std::string_view{error.what()}.find("ptxas") == std::string_view::npos) {
+            throw;
+        }
+        handle_ = build_from_source(context_, device_, source_, flags_);
+        signatures_ = read_signatures(native());
+        return warn("argument types are not checked in this program: NVIDIA's compiler cannot report them "
+                    "beside a kernel with no parameters");
+    }
     signatures_ = read_signatures(native());
     resolve_named_types(signatures_, context_, device_, source_, flags);
     if (entry.usable()) {

@@ -18,6 +18,12 @@ TEST_F(Programs, ListTheirKernelsForAMisspeltName) {
                 fails_with("no kernel 'Increment'", "add_to_each, copy_each, group_sizes, increment"));
 }
 
+TEST_F(Programs, MayHaveKernelsWithNoParameters) {
+    EXPECT_EQ(
+        answer_of({queue, "__kernel void idle() {} __kernel void answer(__global int* out) { *out = 7; }"}),
+        7);
+}
+
 TEST_F(Programs, EmbedTheirIncludes) {
     EXPECT_THAT(std::string{kernels::includes},
                 HasSubstr(R"(Semicolons; "quotes", back\slashes and ${braces})"));

@@ -96,7 +96,7 @@ TEST(Threads, RunOneKernelOverGridsOfAnySizesAtOnce) {
         int expected = 0;
         for (int groups = step; groups <= 60 * step; groups += step) {
             for (int repeat = 0; repeat < 10; ++repeat, expected += 8 * groups) {
-                queue.run(increment, Grid{8 * static_cast<unsigned>(groups)}.in_groups_of(8), counter);
+                queue.run(increment, Grid{8 * static_cast<std::uint64_t>(groups)}.in_groups_of(8), counter);
             }
         }
         EXPECT_THAT(queue.download(counter), ElementsAre(expected));

@@ -9,8 +9,8 @@ using SlicedLaunches = OnDevice;
 
 TEST_F(SlicedLaunches, ShowEveryWorkItemTheWholeGrid) {
     const Kernel places = Program{queue, kernels::places}.kernel("places");
-    for (const Grid& grid : {Grid{4 * 601}.in_groups_of(4), Grid(4 * 23, 29).in_groups_of(4),
-                             Grid(4 * 7, 2 * 9, 11).in_groups_of(4, 2)}) {
+    for (const Grid& grid :
+         {Grid{2404}.in_groups_of(4), Grid(92, 29).in_groups_of(4), Grid(28, 18, 11).in_groups_of(4, 2)}) {
         const std::vector<unsigned> blank(22 * grid.items()[0] * grid.items()[1] * grid.items()[2], 99);
         const auto whole = queue.upload(blank);
         const auto sliced = queue.upload(blank);
