@@ -16,14 +16,17 @@ void FaultDescriber::describe_race() {
     const std::uint64_t payload =
         bit_field(record_.other, twin_payload_shift, twin_generation_shift - twin_payload_shift);
     const std::uint64_t partner = payload & twin_unknown_partner;
-    std::optional<std::uint64_t> other = worker_in(record_.other);
+    const std::optional<std::uint64_t> other = worker_in(record_.other);
     bool is_across = other && items_.group_of(*other) != items_.group_of(record_.worker);
+    std::string other_name = "a work-item";
     if (other_read && !is_across && (payload & twin_across_groups) != 0) {
-        other.reset();
         is_across = true;
     } else if (other_read && other == record_.worker) {
-        other = partner != twin_unknown_partner ? std::optional{items_.beside(record_.worker, partner - 1)}
-                                                : std::nullopt;
+        if (partner != twin_unknown_partner) {
+            other_name = items_.name(items_.beside(record_.worker, partner - 1));
+        }
+    } else if (other) {
+        other_name = items_.name(*other);
     }
     const bool is_local = object().space == twin::Space::local;
     headline("data-race",
@@ -34,9 +37,8 @@ void FaultDescriber::describe_race() {
                        : fmt::format("put barrier({}) between the two, or use an atomic",
                                      is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE"));
     finding_.details = {{verb(), fmt::format("{} by {}", element(offset()), who())}};
-    const std::string note =
-        fmt::format("{} by {}{}", other_read ? "read" : "written",
-                    other ? items_.name(*other) : "a work-item", is_across ? " of another work-group" : "");
+    const std::string note = fmt::format("{} by {}{}", other_read ? "read" : "written", other_name,
+                                         is_across ? " of another work-group" : "");
     const std::uint64_t site =
         bit_field(record_.other, twin_site_shift, twin_payload_shift - twin_site_shift);
     if (site < std::min<std::uint64_t>(launch_.twin->sites.size(), twin_unknown_site)) {
