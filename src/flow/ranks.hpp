@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -30,12 +31,15 @@ public:
 
     /// Gives every rank the values of all, in their order. Every rank has to call it.
     template <typename T>
-        requires std::is_trivially_copyable_v<T>
-    std::vector<T> exchange(const T& value) const {
+    requires std::is_trivially_copyable_v<T> std::vector<T> exchange(const T& value)
+    const {
         std::vector<T> values(count(), value);
         exchange_bytes(&value, values.data(), sizeof value);
         return values;
     }
+
+    /// The same for bytes, of which each rank may have another number.
+    std::vector<std::vector<std::byte>> exchange_parts(std::span<const std::byte> own) const;
 
 private:
     struct OpenMpi;
