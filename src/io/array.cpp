@@ -79,14 +79,22 @@ bool store_element(Exact value, std::byte* to) {
     return std::isinf(static_cast<Exact>(element)) == std::isinf(value);
 }
 
+template <typename T>
+void load_as_floats(const std::byte* from, std::span<float> floats) {
+    for (std::size_t index = 0; index < floats.size(); ++index) {
+        floats[index] = static_cast<float>(load_element<T>(from + index * sizeof(T)));
+    }
+}
+
 struct ElementCodec {
     Exact (*load)(const std::byte*);
     bool (*store)(Exact, std::byte*);
+    void (*load_floats)(const std::byte*, std::span<float>);
 };
 
 template <typename... Types>
 constexpr std::array<ElementCodec, sizeof...(Types)> codecs_for{
-    {{load_element<Types>, store_element<Types>}...}};
+    {{load_element<Types>, store_element<Types>, load_as_floats<Types>}...}};
 
 const ElementCodec& codec_of(ElementType type) {
     return codecs_for<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
@@ -108,6 +116,12 @@ void append_converted(Array& array, Exact value, const std::string& source) {
     }
 }
 
+void use_host_byte_order(Dtype dtype, std::span<std::byte> bytes) {
+    for (std::size_t at = 0; dtype.swapped && at < bytes.size(); at += dtype.size()) {
+        std::ranges::reverse(bytes.subspan(at, dtype.size()));
+    }
+}
+
 Array convert_whole(BinaryArray& input, ElementType type) {
     input.use_c_order();
     const Dtype dtype = input.dtype();
@@ -116,9 +130,7 @@ Array convert_whole(BinaryArray& input, ElementType type) {
     std::uint64_t done = 0;
     while (const std::size_t count = input.read(done, stored)) {
         const std::span<std::byte> bytes{stored.data(), count * dtype.size()};
-        for (std::size_t at = 0; dtype.swapped && at < bytes.size(); at += dtype.size()) {
-            std::ranges::reverse(bytes.subspan(at, dtype.size()));
-        }
+        use_host_byte_order(dtype, bytes);
         if (dtype.type == type) {
             array.bytes.insert(array.bytes.end(), bytes.begin(), bytes.end());
         } else {
@@ -166,6 +178,11 @@ Array read_array(const std::string& path, const InputOptions& options, ElementTy
 Array read_array(BinaryArray stored, ElementType type) {
     return stored.dtype().long_double ? convert_whole(stream_long_doubles(std::move(stored)), type)
                                       : convert_whole(stored, type);
+}
+
+void convert_to_floats(Dtype dtype, std::span<std::byte> stored, std::span<float> floats) {
+    use_host_byte_order(dtype, stored);
+    codec_of(dtype.type).load_floats(stored.data(), floats);
 }
 
 } // namespace cleat::io

@@ -20,4 +20,7 @@ Array read_array(const std::string& path, const InputOptions& options, ElementTy
 /// The same for an array from open_array_or_table().
 Array read_array(BinaryArray stored, ElementType type);
 
+/// Gives each element of `stored`, which is not of long doubles, the nearest float. `stored` is used up.
+void convert_to_floats(Dtype dtype, std::span<std::byte> stored, std::span<float> floats);
+
 } // namespace cleat::io

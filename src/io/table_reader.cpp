@@ -33,7 +33,11 @@ TableColumn survey_column(const TableLayout& layout, std::size_t index) {
 
 TableReader::TableReader(std::unique_ptr<File> file, const InputOptions& options)
     : rows_{std::move(file)}, totals_{options.totals} {
-    const Sample sample = sample_table(rows_, options);
+    const std::optional<EsomHeader> esom =
+        options.skip_lines == 0 ? consume_esom_header(rows_) : std::nullopt;
+    InputOptions settled = options;
+    settled.header = esom ? false : options.header;
+    const Sample sample = sample_table(rows_, settled);
     rows_.check_quotes(sample.end, sample.end_line);
     splitter_ = RowSplitter{sample.delimiter};
     if (sample.rows.empty()) {
@@ -41,10 +45,14 @@ TableReader::TableReader(std::unique_ptr<File> file, const InputOptions& options
         throw Error{name() + (progress().bytes_read == 0 ? " is empty" : " has no row of data at its start"),
                     options.skip_lines == 0 ? "check the program that wrote it" : "check --skip-lines"};
     }
-    TableLayout layout = find_layout(sample, options, name());
+    TableLayout layout = find_layout(sample, settled, name());
+    if (esom) {
+        follow_header(*esom, layout);
+    }
     std::vector<std::string> labels;
     for (std::size_t index = 0; index < layout.names.size(); ++index) {
         labels.push_back(columns_.emplace_back(survey_column(layout, index)).label);
+        columns_.back().use = esom && !esom->uses.empty() ? esom->uses[index] : ColumnUse::data;
     }
     parsers_ = make_column_parsers(labels, layout.data, sample.delimiter, options.decimal);
     header_line_ = layout.header_line;
@@ -57,7 +65,26 @@ TableReader::TableReader(std::unique_ptr<File> file, const InputOptions& options
     rows_.move_to(layout.data_start.offset, layout.data_start.line);
 }
 
-std::size_t TableReader::find_column(std::string_view wanted) {
+void TableReader::follow_header(const EsomHeader& header, TableLayout& layout) {
+    if (layout.names.size() != header.columns) {
+        throw Error{fmt::format("the '%' header of {} promises {}, but its rows have {}", name(),
+                                base::counted(header.columns, "column"),
+                                base::with_commas(layout.names.size())),
+                    "correct the header, or give --delimiter"};
+    }
+    std::ranges::copy(header.names, layout.names.begin());
+    promised_rows_ = header.rows;
+}
+
+void TableReader::check_promised_rows() const {
+    if (promised_rows_ && promised_rows_ != rows_given_) {
+        throw Error{fmt::format("the '%' header of {} promises {}, but {} follow", name(),
+                                base::counted(*promised_rows_, "row"), base::with_commas(rows_given_)),
+                    "copy the file again if it is cut short, or else correct the header"};
+    }
+}
+
+std::size_t TableReader::find_column(std::string_view wanted, std::string_view flag) {
     wanted = trim_spaces(wanted);
     std::vector<std::size_t> all(columns_.size());
     std::iota(all.begin(), all.end(), 0);
@@ -86,12 +113,13 @@ std::size_t TableReader::find_column(std::string_view wanted) {
     if (!named.empty()) {
         throw Error{fmt::format("{} has {} named {}: {}", name(), base::counted(named.size(), "column"),
                                 excerpt(wanted), list_columns(named)),
-                    fmt::format("choose one by its number, as in --column {}", named.front() + 1)};
+                    fmt::format("choose one by its number, as in {} {}", flag, named.front() + 1)};
     }
     throw Error{fmt::format("{} has no column {}; its {}: {}", name(), excerpt(wanted),
                             all.size() == 1 ? "only column is" : "columns are", list_columns(all)),
-                "give --column a name, or a number from 1; if the columns are wrong, give --delimiter, "
-                "--skip-lines or --header"};
+                fmt::format("give {} a name, or a number from 1; if the columns are wrong, give --delimiter, "
+                            "--skip-lines or --header",
+                            flag)};
 }
 
 std::string TableReader::list_columns(const std::vector<std::size_t>& indexes) const {
@@ -109,8 +137,10 @@ std::string TableReader::list_columns(const std::vector<std::size_t>& indexes) c
 
 const Row* TableReader::next() {
     if (!row_waits_ && !read_filled_row()) {
+        check_promised_rows();
         return nullptr;
     }
+    ++rows_given_;
     row_waits_ = blank_lines_ != 0;
     if (row_waits_) {
         blank_.line = row_.line - blank_lines_--;
@@ -126,6 +156,7 @@ PlainRows TableReader::read_plain_rows(std::size_t column, std::size_t most, std
     const PlainRowForm form{columns_.size(), column, parsers_[column].settled_decimal()};
     const PlainRows plain = scan_plain_rows(rows_.text_ahead(), splitter_, form, most, values);
     rows_.advance(plain.bytes, plain.count);
+    rows_given_ += plain.count;
     return plain;
 }
 

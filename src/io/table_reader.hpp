@@ -1,16 +1,20 @@
 #pragma once
 
 #include "io/column_parser.hpp"
+#include "io/esom_header.hpp"
 #include "io/options.hpp"
 #include "io/plain_rows.hpp"
 #include "io/row_reader.hpp"
 
 namespace cleat::io {
 
+struct TableLayout;
+
 struct TableColumn {
     std::string name;         ///< UTF-8; empty where the table gives none
     std::string label;        ///< for messages: "column 2 ('mass')", "column 2"
     bool has_numbers = false; ///< in the first rows
+    ColumnUse use = ColumnUse::data;
 };
 
 /// The data rows of delimited text, in bounded memory. docs/input-files.md gives the rules.
@@ -27,7 +31,8 @@ public:
     ReadProgress progress() const { return rows_.progress(); }
 
     /// The index of the column with this name, in any letter case, or with this number, from 1.
-    std::size_t find_column(std::string_view wanted);
+    /// Messages say that it came from `flag`.
+    std::size_t find_column(std::string_view wanted, std::string_view flag = "--column");
 
     /// "1 'time', 2 'mass'", for messages.
     std::string list_columns(const std::vector<std::size_t>& indexes) const;
@@ -49,6 +54,8 @@ public:
     std::vector<std::string> warnings() const;
 
 private:
+    void follow_header(const EsomHeader& header, TableLayout& layout);
+    void check_promised_rows() const;
     bool read_filled_row();
     bool passes_as_comment();
     bool passes_as_total();
@@ -63,6 +70,8 @@ private:
     std::vector<std::string> warnings_;
     std::uint64_t skipped_totals_ = 0;
     std::uint64_t commented_rows_ = 0;
+    std::optional<std::uint64_t> promised_rows_; ///< by a '%' header
+    std::uint64_t rows_given_ = 0;
 
     Row row_;
     bool row_waits_ = false; ///< row_ is read, and comes after the blank lines above it
