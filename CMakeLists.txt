@@ -41,6 +41,7 @@ if(CLEAT_BUILD_COMMAND)
     add_subdirectory(src/apps/window)
     add_subdirectory(src/apps/ants)
     add_subdirectory(src/apps/mandelbrot)
+    add_subdirectory(src/apps/som)
     add_subdirectory(src/cli)
 endif()
 

@@ -15,6 +15,8 @@ add_executable(cleat_command
     picture_options.cpp
     progress_bar.cpp
     run.cpp
+    som.cpp
+    som_job.cpp
     sum.cpp
     trace.cpp
 )
@@ -22,6 +24,7 @@ target_link_libraries(cleat_command PRIVATE
     cleat_apps_ants
     cleat_apps_mandelbrot
     cleat_apps_carve
+    cleat_apps_som
     cleat_base
     cleat_check_report
     cleat_doctor

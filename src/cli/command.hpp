@@ -26,6 +26,7 @@ Action declare_dot(CLI::App& command);
 Action declare_explain(CLI::App& command);
 Action declare_mandelbrot(CLI::App& command);
 Action declare_run(CLI::App& command);
+Action declare_som(CLI::App& command);
 Action declare_sum(CLI::App& command);
 Action declare_trace(CLI::App& command);
 

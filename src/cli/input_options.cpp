@@ -130,8 +130,10 @@ InputOptionsReader declare_input_flags(CLI::App& command) {
         }
         InputList inputs(count, common);
         for (const InputFlag& flag : input_flags) {
-            if (command.count(flag.name) > 0) {
-                apply_input_flag(flag, command.get_option(flag.name)->results(), inputs);
+            // A command may remove the flags that it has no use for.
+            if (const CLI::Option* option = command.get_option_no_throw(flag.name);
+                option != nullptr && *option) {
+                apply_input_flag(flag, option->results(), inputs);
             }
         }
         return inputs;

@@ -26,6 +26,7 @@ const std::initializer_list<Subcommand> subcommands = {
     {"dot", "Take the dot product of two files, exactly", declare_dot},
     {"run", "Run a kernel on files, with no host code", declare_run},
     {"carve", "Simulate a milling job, or a sphere's path through a grid of points", declare_carve},
+    {"som", "Train a self-organizing map, or place rows on one", declare_som},
     {"check", "Run an OpenCL program and name its bugs", declare_check},
     {"trace", "Run an OpenCL program and show what kept its devices busy", declare_trace},
     {"explain", "Explain a rule of cleat check", declare_explain},

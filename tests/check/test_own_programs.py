@@ -19,6 +19,7 @@ COMMANDS = {
     "mandelbrot, deep": ["mandelbrot", "--size", "50x30", "--center=0,1", "--width", "1e-30"],
     "run": ["run", ROOT / "examples" / "vector_add" / "add.cl", "--in", f"x={DATA / 'weights.csv'}",
             "--in", f"y={DATA / 'weights.csv'}", "--out", "z=z.npy"],
+    "som": ["som", "train", DATA / "birds.csv", "--label", "kind", "--map", "5x9", "--out", "map"],
 }
 
 

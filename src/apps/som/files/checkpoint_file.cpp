@@ -1,0 +1,60 @@
+#include "apps/som/files/checkpoint_file.hpp"
+
+#include "base/hash.hpp"
+#include "base/output_file.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+namespace cleat::som {
+namespace {
+
+constexpr std::string_view checkpoint_format = "cleat-som-checkpoint";
+constexpr std::uint32_t checkpoint_version = 1;
+
+std::string_view bytes_of(const std::vector<float>& codebook) {
+    return {reinterpret_cast<const char*>(codebook.data()), codebook.size() * sizeof(float)};
+}
+
+} // namespace
+
+void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+    const std::string_view bytes = bytes_of(checkpoint.codebook);
+    base::OutputFile file{path};
+    file.write(fmt::format("{} {} {} {} {}\n", checkpoint_format, checkpoint_version, checkpoint.training,
+                           checkpoint.epochs_done, base::hash(bytes)));
+    file.write(bytes);
+    file.commit();
+}
+
+std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path) {
+    if (!std::filesystem::exists(path)) {
+        return std::nullopt;
+    }
+    std::ifstream file{path, std::ios::binary};
+    std::string format;
+    std::uint32_t version = 0;
+    std::uint64_t hash = 0;
+    Checkpoint checkpoint;
+    file >> format >> version >> checkpoint.training >> checkpoint.epochs_done >> hash;
+    if (format == checkpoint_format && version > checkpoint_version) {
+        throw Error{fmt::format("'{}' has version {}, and this cleat reads checkpoints up to version {}",
+                                path.string(), version, checkpoint_version),
+                    "use a later cleat, or give --restart to train from the start"};
+    }
+    if (file.get() == '\n') {
+        const std::uint64_t size =
+            std::filesystem::file_size(path) - static_cast<std::uint64_t>(file.tellg());
+        checkpoint.codebook.resize(size / sizeof(float));
+        file.read(reinterpret_cast<char*>(checkpoint.codebook.data()),
+                  std::ssize(bytes_of(checkpoint.codebook)));
+    }
+    if (!file || format != checkpoint_format || hash != base::hash(bytes_of(checkpoint.codebook))) {
+        throw Error{fmt::format("'{}' is damaged or cannot be read", path.string()),
+                    "give --restart to train from the start"};
+    }
+    return checkpoint;
+}
+
+} // namespace cleat::som

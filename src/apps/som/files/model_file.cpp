@@ -1,0 +1,140 @@
+#include "apps/som/files/model_file.hpp"
+
+#include "apps/som/files/data_file.hpp"
+#include "apps/som/neighbourhood.hpp"
+#include "apps/som/start.hpp"
+#include "base/output_file.hpp"
+#include "io/npy.hpp"
+
+#include <cleat/error.hpp>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+namespace cleat::som {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::uint32_t model_version = 1;
+
+Json describe_training(const Lattice& lattice, const TrainingOptions& options, const Placement& placement) {
+    Json training;
+    training["rows"] = placement.matches.size();
+    training["epochs"] = options.epochs;
+    training["seed"] = options.seed;
+    training["init"] = start_names.at(fmt::underlying(options.start));
+    training["scale"] = scale_names.at(fmt::underlying(options.scale));
+    training["neighbourhood"] = neighbourhood_names.at(fmt::underlying(options.neighbourhood));
+    training["schedule"] = schedule_names.at(fmt::underlying(options.schedule));
+    training["start_radius"] = start_radius(lattice, options);
+    training["end_radius"] = options.end_radius;
+    return training;
+}
+
+std::uint32_t count_at(const Json& json, const char* key) {
+    const Json& value = json.at(key);
+    if (!value.is_number_unsigned() || value.get<std::uint64_t>() - 1 >= UINT32_MAX) {
+        throw std::invalid_argument{fmt::format("'{}' is {}, which is not a count", key, value.dump())};
+    }
+    return value.get<std::uint32_t>();
+}
+
+Column column_from(const Json& json) {
+    const auto role = json.at("role").get<std::string>();
+    const auto* const found = std::ranges::find(role_names, role);
+    if (found == role_names.end()) {
+        throw std::invalid_argument{fmt::format("'{}' is not a column's role", role)};
+    }
+    return {json.at("name").get<std::string>(), static_cast<Role>(found - role_names.begin())};
+}
+
+Scaling scaling_from(const Json& json, std::size_t features) {
+    if (json.is_null()) {
+        return {};
+    }
+    Scaling scaling{json.at("offset").get<std::vector<float>>(), json.at("scale").get<std::vector<float>>()};
+    if (scaling.offset.size() != features || scaling.scale.size() != features ||
+        !std::ranges::all_of(scaling.scale, [](float scale) { return scale > 0; })) {
+        throw std::invalid_argument{"'scaling' needs an offset and a scale above 0 for each feature"};
+    }
+    return scaling;
+}
+
+StoredModel read_description(std::istream& file, const std::string& name) {
+    const Json json = Json::parse(file);
+    if (const std::uint32_t version = count_at(json, "version"); version > model_version) {
+        throw Error{fmt::format("'{}' has version {}, and this cleat reads maps up to version {}", name,
+                                version, model_version),
+                    "use a later cleat, or train the map again"};
+    }
+    StoredModel stored;
+    stored.model.lattice = {count_at(json, "rows"), count_at(json, "columns"),
+                            json.at("hexagonal").get<bool>(), json.at("toroidal").get<bool>()};
+    stored.model.features = count_at(json, "features");
+    stored.model.scaling = scaling_from(json.at("scaling"), stored.model.features);
+    for (const Json& column : json.at("input_columns")) {
+        stored.columns.push_back(column_from(column));
+    }
+    return stored;
+}
+
+} // namespace
+
+void save_model(const std::filesystem::path& folder, const StoredModel& stored,
+                const TrainingOptions& options, const Placement& placement) {
+    const Model& model = stored.model;
+    Json json;
+    json["version"] = model_version;
+    json["rows"] = model.lattice.rows;
+    json["columns"] = model.lattice.columns;
+    json["features"] = model.features;
+    json["hexagonal"] = model.lattice.hexagonal;
+    json["toroidal"] = model.lattice.toroidal;
+    json["quantization_error"] = placement.quantization_error;
+    json["topographic_error"] = placement.topographic_error;
+    json["training"] = describe_training(model.lattice, options, placement);
+    json["scaling"] = nullptr;
+    if (!model.scaling.offset.empty()) {
+        json["scaling"]["offset"] = model.scaling.offset;
+        json["scaling"]["scale"] = model.scaling.scale;
+    }
+    for (const Column& column : stored.columns) {
+        Json& entry = json["input_columns"].emplace_back();
+        entry["name"] = column.name;
+        entry["role"] = role_names.at(fmt::underlying(column.role));
+    }
+    // An earlier map's description must never stand beside this map's codebook.
+    std::filesystem::remove(folder / "model.json");
+    io::write_npy(folder / "codebook.npy", io::ElementType::float32,
+                  {model.lattice.rows, model.lattice.columns, model.features},
+                  std::as_bytes(std::span{model.codebook}));
+    base::write_whole_file(folder / "model.json",
+                           json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+StoredModel load_model(const std::filesystem::path& folder) {
+    const std::string name = (folder / "model.json").string();
+    std::ifstream file{name};
+    if (!file) {
+        throw Error{fmt::format("cannot read '{}': {}", name, std::generic_category().message(errno)),
+                    "give the folder of a finished 'cleat som train'"};
+    }
+    StoredModel stored;
+    try {
+        stored = read_description(file, name);
+    } catch (const Error&) {
+        throw;
+    } catch (const std::exception& fault) {
+        throw Error{fmt::format("'{}' is damaged: {}", name, fault.what()),
+                    "copy it again, or train the map again"};
+    }
+    stored.model.lattice.validate();
+    const std::string codebook = (folder / "codebook.npy").string();
+    stored.model.codebook = read_codebook(codebook, stored.model.lattice);
+    validate_codebook(stored.model, "'" + codebook + "'");
+    return stored;
+}
+
+} // namespace cleat::som

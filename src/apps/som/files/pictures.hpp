@@ -1,0 +1,19 @@
+// Pictures of a map. Each panel has a title, the units in their places, and a scale of its colours.
+#pragma once
+
+#include "apps/som/model.hpp"
+#include "io/image.hpp"
+
+#include <string>
+
+namespace cleat::som {
+
+io::Image draw_u_matrix(const Model& model);
+
+/// Units without a row are grey.
+io::Image draw_hits(const Lattice& lattice, const Placement& placement);
+
+/// A panel for each of the first 1,024 features, in the data's own units. `names` has one for each feature.
+io::Image draw_component_planes(const Model& model, std::span<const std::string> names);
+
+} // namespace cleat::som

@@ -1,0 +1,78 @@
+#include "apps/som/files/text_results.hpp"
+
+#include "base/output_file.hpp"
+
+#include <fmt/format.h>
+
+namespace cleat::som {
+namespace {
+
+/// An apostrophe keeps a spreadsheet from running a label as a formula.
+std::string label_cell(std::string_view label) {
+    const bool looks_like_formula = label.find_first_of("=+-@\t\r") == 0 && !io::is_number(label);
+    std::string cell = looks_like_formula ? "\"'" : "\"";
+    for (const char letter : label) {
+        cell.append(letter == '"' ? 2 : 1, letter);
+    }
+    return cell + "\",";
+}
+
+/// The header, and then `values` in lines of `width`.
+void save_matrix(const std::filesystem::path& path, const std::string& header, std::span<const float> values,
+                 std::size_t width) {
+    base::OutputFile file{path};
+    file.write(header);
+    for (std::size_t first = 0; first < values.size(); first += width) {
+        file.write(fmt::format("{}\n", fmt::join(values.subspan(first, width), "\t")));
+    }
+    file.commit();
+}
+
+} // namespace
+
+void write_best_units(const std::function<void(std::string_view)>& write, const Lattice& lattice,
+                      const Placement& placement, const DataFile& data) {
+    write(data.labels.empty() ? "row,column,distance\n" : "label,row,column,distance\n");
+    for (std::size_t index = 0; index < placement.matches.size(); ++index) {
+        const Match& match = placement.matches[index];
+        if (!data.labels.empty()) {
+            write(label_cell(data.labels[index]));
+        }
+        write(match.best == no_unit ? ",,\n"
+                                    : fmt::format("{},{},{}\n", match.best / lattice.columns,
+                                                  match.best % lattice.columns, match.distance));
+    }
+}
+
+void save_best_units(const std::filesystem::path& path, const Lattice& lattice, const Placement& placement,
+                     const DataFile& data) {
+    base::OutputFile file{path};
+    write_best_units([&](std::string_view text) { file.write(text); }, lattice, placement, data);
+    file.commit();
+}
+
+void save_wts(const std::filesystem::path& path, const Model& model) {
+    save_matrix(path, fmt::format("%{} {}\n%{}\n", model.lattice.rows, model.lattice.columns, model.features),
+                model.codebook, model.features);
+}
+
+void save_umx(const std::filesystem::path& path, const Model& model) {
+    save_matrix(path, fmt::format("%{} {}\n", model.lattice.rows, model.lattice.columns), model.u_matrix(),
+                model.lattice.columns);
+}
+
+void save_bm(const std::filesystem::path& path, const Lattice& lattice, const Placement& placement,
+             const DataFile& data) {
+    base::OutputFile file{path};
+    file.write(fmt::format("%{} {}\n%{}\n", lattice.rows, lattice.columns, placement.placed));
+    for (std::size_t index = 0; index < placement.matches.size(); ++index) {
+        if (const std::uint32_t best = placement.matches[index].best; best != no_unit) {
+            file.write(fmt::format("{}\t{}\t{}\n",
+                                   data.keys.empty() ? std::to_string(index) : data.keys[index],
+                                   best / lattice.columns, best % lattice.columns));
+        }
+    }
+    file.commit();
+}
+
+} // namespace cleat::som

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "apps/som/files/data_file.hpp"
+#include "apps/som/model.hpp"
+
+#include <filesystem>
+
+namespace cleat::som {
+
+/// CSV with each row's label, best unit and distance. `write` gets it piece by piece.
+void write_best_units(const std::function<void(std::string_view)>& write, const Lattice& lattice,
+                      const Placement& placement, const DataFile& data);
+void save_best_units(const std::filesystem::path& path, const Lattice& lattice, const Placement& placement,
+                     const DataFile& data);
+
+// The formats of the Databionic ESOM Tools.
+void save_wts(const std::filesystem::path& path, const Model& model);
+void save_umx(const std::filesystem::path& path, const Model& model);
+void save_bm(const std::filesystem::path& path, const Lattice& lattice, const Placement& placement,
+             const DataFile& data);
+
+} // namespace cleat::som

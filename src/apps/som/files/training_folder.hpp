@@ -1,0 +1,30 @@
+// Training into a folder, which holds a checkpoint while it runs and the results afterwards.
+#pragma once
+
+#include "apps/som/files/data_file.hpp"
+#include "apps/som/som.hpp"
+
+#include <filesystem>
+
+namespace cleat::som {
+
+struct FolderOptions {
+    std::filesystem::path folder;
+    bool restart = false; ///< ignore a checkpoint
+    bool esom = false;    ///< write ESOM's files too
+    /// Is told the epochs that a checkpoint has spared.
+    std::function<void(std::uint32_t)> resuming;
+};
+
+struct TrainingReport {
+    Placement placement;
+    std::uint64_t missing_values = 0;
+    std::vector<double> epoch_seconds; ///< of the epochs of this run, without their checkpoints
+};
+
+/// Goes on from the folder's checkpoint if there is one. When it is cancelled, it leaves one of the last
+/// finished epoch. Of several peers, only the first touches the folder.
+TrainingReport train_into_folder(const Resources& resources, const DataFile& data, const Lattice& lattice,
+                                 const TrainingOptions& options, const FolderOptions& output);
+
+} // namespace cleat::som

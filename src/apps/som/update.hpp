@@ -1,0 +1,50 @@
+#pragma once
+
+#include "apps/som/neighbourhood.hpp"
+#include "apps/som/search.hpp"
+
+namespace cleat::som {
+
+/// Sums of rows by their best unit, in fixed point: see kernels/tally.cl. They add up element by element.
+using Tallies = std::vector<std::int64_t>;
+
+/// Sums rows by their best unit on a device, and makes the next codebook from the sums.
+class Update {
+public:
+    /// The device memory that it takes.
+    static std::uint64_t bytes(const Problem& problem);
+
+    /// `problem` has to outlive this object.
+    Update(const Queue& queue, const TunedProgram& tuned, const Problem& problem);
+
+    void clear();
+    void add(const View<const Quad>& rows, const View<const PairRecord>& matches);
+
+    Tallies tallies() const { return queue_.download(tallies_); }
+    void set_tallies(const Tallies& tallies);
+
+    /// Moves the units, and clears the tallies.
+    void apply(const WeightTable& table, const View<Quad>& codebook);
+
+private:
+    using TallyQuad = std::array<std::int64_t, 4>;
+
+    Queue queue_;
+    const Problem& problem_;
+    Tuning tuning_;
+    Kernel tally_;
+    Kernel take_tallies_;
+    Kernel smooth_;
+    Kernel move_units_;
+    std::uint64_t width_; ///< the quads in one unit's tally
+    bool is_clear_ = false;
+    Buffer<float> origin_;
+    Buffer<float> precision_;
+    Buffer<Quad> totals_;
+    Buffer<Quad> smoothed_;
+    Buffer<std::int64_t> tallies_;
+    Buffer<float> weights_;
+    Buffer<std::array<std::int32_t, 2>> spans_;
+};
+
+} // namespace cleat::som
