@@ -112,6 +112,13 @@ def load_binary(device, path, count="15"):
     device.launch(device.kernel(program, "fill"), [int(count)], None, device.upload(ONES[:15]))
 
 
+def invalid_launch(device):
+    try:
+        device.launch(kernels(device)[0], [500], [64], device.empty(2048))
+    except RuntimeError as error:
+        print(error)
+
+
 def queries(device):
     fill, event, out = kernels(device)[0], c_void_p(), device.empty(2048)
     device.launch(fill, [512], None, out, event=event)

@@ -28,6 +28,12 @@ def test_correct_programs_see_no_difference(name):
     assert done.stdout == native("scenarios.py", name).stdout
 
 
+def test_an_invalid_launch_fails_as_it_does_natively():
+    done = checked("scenarios.py", "invalid_launch")
+    assert done.stdout == "clEnqueueNDRangeKernel failed with -54\n"
+    assert "global size 500 is not a multiple of local size 64" in only_finding(done)["message"]
+
+
 def test_shadows_that_do_not_fit_beside_local_memory_go_to_global_memory():
     done = checked("scenarios.py", "full_local_memory")
     assert (reported_lines(done), done.report["unchecked"]) == ({("data-race", 2), ("data-race", 4)}, [])

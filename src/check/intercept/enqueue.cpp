@@ -20,11 +20,17 @@ public:
         call_.set_at(0, to_word(submission.queue));
         call_.set("kernel", submission.kernel);
         call_.set("event", submission.event);
+        const auto own_count = call_.get<Word>("num_events_in_wait_list");
+        const auto own_list = call_.get<Word>("event_wait_list");
         if (!submission.wait_list.empty()) {
             call_.set("num_events_in_wait_list", submission.wait_list.size());
             call_.set("event_wait_list", submission.wait_list.data());
         }
-        return call_.forward();
+        const cl_int status = call_.forward();
+        // An instrument's list may be gone by the time that it tries again, or that a rule looks.
+        call_.set("num_events_in_wait_list", own_count);
+        call_.set("event_wait_list", own_list);
+        return status;
     }
 
 private:
