@@ -99,7 +99,7 @@ TEST_F(SmallColony, PaintSparesTheNestAndFoodSparesWalls) {
     EXPECT_EQ(cells_of(wall), walls);
     cover_with(open_ground);
     EXPECT_EQ(cells_of(nest), nests);
-    EXPECT_EQ(cells_of(open_ground), 131 * 77 - nests);
+    EXPECT_EQ(cells_of(open_ground), 131L * 77 - nests);
     colony.paint({.from = {10.5F, 5.5F}, .to = {19.5F, 5.5F}, .radius = 1.1F, .paint = full_food});
     EXPECT_EQ(cells_of(full_food), 3 * 10 + 2);
 }
