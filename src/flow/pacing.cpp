@@ -30,6 +30,9 @@ std::uint64_t Pacing::next_size(std::size_t worker, std::optional<std::uint64_t>
     }
 
     double size = static_cast<double>(self.last_size) * std::min(4.0, piece_seconds / self.last_seconds);
+    if (!self.plan.on_host_cores && self.is_filling) {
+        size = std::max(size, 2 * static_cast<double>(self.last_size));
+    }
     double other_devices = 0;
     for (const Worker& other : workers_) {
         other_devices += other.plan.device != self.plan.device ? other.rate() : 0;
@@ -42,6 +45,7 @@ std::uint64_t Pacing::next_size(std::size_t worker, std::optional<std::uint64_t>
         }
         size = std::min(size, 0.5 * rest * self.rate() / (device_rate(self.plan.device) + other_devices));
     }
+    size = std::max(size, self.filling_size);
     const auto multiples = static_cast<std::uint64_t>(std::clamp(size / least, 1.0, 0x1p62 / least));
     return std::min(multiples, self.plan.most / self.plan.least) * self.plan.least;
 }
@@ -49,6 +53,12 @@ std::uint64_t Pacing::next_size(std::size_t worker, std::optional<std::uint64_t>
 void Pacing::finished(std::size_t worker, std::uint64_t size, double seconds) {
     constexpr double fading = 0.75;
     Worker& self = workers_[worker];
+    if (!self.plan.on_host_cores && self.is_filling && self.pieces >= 2 && seconds > piece_seconds) {
+        // A GPU that is not full takes no longer for more work, however long one work-item runs.
+        const double growth = static_cast<double>(size) / static_cast<double>(self.last_size);
+        self.is_filling = growth > 1 && seconds < 0.8 * growth * self.last_seconds;
+        self.filling_size = self.last_seconds > piece_seconds ? static_cast<double>(self.last_size) : 0;
+    }
     self.last_size = size;
     self.last_seconds = std::max(seconds, 1e-9);
     if (self.pieces++ > 0) {

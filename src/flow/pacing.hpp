@@ -34,7 +34,9 @@ private:
         unsigned pieces = 0;
         std::uint64_t last_size = 0;
         double last_seconds = 0;
-        double timed_size = 0; ///< with timed_seconds: a fading total, without the first piece's start-up
+        bool is_filling = true;  ///< a GPU that got faster with each larger piece so far
+        double filling_size = 0; ///< smaller pieces leave part of it idle
+        double timed_size = 0;   ///< with timed_seconds: a fading total, without the first piece's start-up
         double timed_seconds = 0;
 
         double rate() const { return present && timed_seconds > 0 ? timed_size / timed_seconds : 0; }

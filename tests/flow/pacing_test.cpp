@@ -11,6 +11,7 @@ namespace {
 struct SimulatedDevice {
     double rate; ///< indexes a second
     bool on_host_cores = false;
+    std::uint64_t width = 1; ///< a smaller piece takes as long
 };
 
 struct SimulatedJob {
@@ -29,7 +30,8 @@ SimulatedJob simulate(const std::vector<SimulatedDevice>& devices, std::uint64_t
     std::vector<double> free_at(devices.size());
     std::vector<std::uint64_t> piece(devices.size());
     const auto seconds_for = [&](std::size_t index) {
-        return latency + static_cast<double>(piece[index]) / devices[index].rate;
+        return latency +
+               static_cast<double>(std::max(piece[index], devices[index].width)) / devices[index].rate;
     };
     while (count > 0) {
         const auto index = static_cast<std::size_t>(std::ranges::min_element(free_at) - free_at.begin());
@@ -61,6 +63,12 @@ TEST(Pacing, KeepsTheLastPieceFromADeviceThatWouldEndLate) {
     const SimulatedJob job = simulate({{1e9}, {1e6}}, billion, 300'000);
     EXPECT_LT(job.seconds, 1.02);
     EXPECT_GT(job.shares[1], 0);
+}
+
+TEST(Pacing, FillsAGpuWhoseWorkItemsRunLong) {
+    // Any piece takes the GPU 50 ms or more, and it needs 64 grains to be full.
+    const SimulatedJob job = simulate({{1e6, false, 50'000}, {2e4, true}}, 10'000'000, 800);
+    EXPECT_LT(job.seconds, 10.5);
 }
 
 TEST(Pacing, RestsACpuThatWouldOnlyBeInTheWay) {
