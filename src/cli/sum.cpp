@@ -57,21 +57,27 @@ int report_total(std::string_view key, const ComputeOptions& options,
 } // namespace
 
 Action declare_sum(CLI::App& command) {
-    CLI::Option* file = command.add_option("FILE", ".npy, CSV or TSV, or raw binary with --dtype; - is standard input");
-    CLI::Option* iota =
-        command.add_option("--iota", "Sum the doubles 1..N, generated on the device")->type_name("N")->excludes(file);
+    CLI::Option* file =
+        command.add_option("FILE", ".npy, CSV or TSV, or raw binary with --dtype; - is standard input");
+    CLI::Option* iota = command.add_option("--iota", "Sum the doubles 1..N, generated on the device")
+                            ->type_name("N")
+                            ->excludes(file);
     const auto input = declare_input_options(command);
     const auto options = declare_compute_options(command);
     return [=] {
         if (*iota) {
             const std::uint64_t count = parse_count("--iota", iota->as<std::string>());
-            return report_total("sum", *options, [&](const totals::Setting& setting) { return totals::sum_iota(count, setting); });
+            return report_total("sum", *options, [&](const totals::Setting& setting) {
+                return totals::sum_iota(count, setting);
+            });
         }
         if (!*file) {
             throw CLI::RequiredError{"a FILE (- for standard input) or --iota"};
         }
         const std::array files{totals::NamedInput{file->as<std::string>(), input->front()}};
-        return report_total("sum", *options, [&](const totals::Setting& setting) { return totals::sum_files(files, setting); });
+        return report_total("sum", *options, [&](const totals::Setting& setting) {
+            return totals::sum_files(files, setting);
+        });
     };
 }
 
@@ -86,7 +92,9 @@ Action declare_dot(CLI::App& command) {
         if (files[0].path == "-" && files[1].path == "-") {
             throw CLI::ValidationError{"only one of A and B can be standard input"};
         }
-        return report_total("dot", *options, [&](const totals::Setting& setting) { return totals::sum_files(files, setting); });
+        return report_total("dot", *options, [&](const totals::Setting& setting) {
+            return totals::sum_files(files, setting);
+        });
     };
 }
 

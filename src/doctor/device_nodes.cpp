@@ -16,10 +16,13 @@ std::vector<std::filesystem::path> gpu_nodes_in(const std::filesystem::path& fol
     std::vector<std::filesystem::path> nodes;
     std::error_code absent;
     for (const std::filesystem::path& place : {folder, folder / "dri"}) {
-        for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator{place, absent}) {
+        for (const std::filesystem::directory_entry& entry :
+             std::filesystem::directory_iterator{place, absent}) {
             const std::string name = entry.path().filename();
-            const bool is_nvidia_card = name.starts_with("nvidia") && name.find_first_of("0123456789") == sizeof "nvidia" - 1;
-            if (is_nvidia_card || name == "nvidiactl" || name == "nvidia-uvm" || name == "kfd" || name.starts_with("renderD")) {
+            const bool is_nvidia_card =
+                name.starts_with("nvidia") && name.find_first_of("0123456789") == sizeof "nvidia" - 1;
+            if (is_nvidia_card || name == "nvidiactl" || name == "nvidia-uvm" || name == "kfd" ||
+                name.starts_with("renderD")) {
                 nodes.push_back(entry.path());
             }
         }
@@ -32,7 +35,8 @@ std::string advice_on_access(const std::filesystem::path& node) {
     struct stat status {};
     const group* owner = stat(node.c_str(), &status) == 0 ? getgrgid(status.st_gid) : nullptr;
     if (owner == nullptr || status.st_gid == 0 || (status.st_mode & S_IWGRP) == 0) {
-        return "give it a group that may read and write it, with a udev rule; in a container, pass the device and its group";
+        return "give it a group that may read and write it, with a udev rule; in a container, pass the "
+               "device and its group";
     }
     return fmt::format("join its group with 'sudo usermod -aG {} $USER', then log in again", owner->gr_name);
 }
@@ -46,7 +50,8 @@ Findings examine_device_nodes(const std::filesystem::path& folder) {
             findings.push_back({Status::ok, "device node", "this user may open " + node.string()});
         } else {
             findings.push_back({Status::problem, "device node",
-                                fmt::format("this user has no permission to open {}, so its GPU stays hidden", node.string()),
+                                fmt::format("this user has no permission to open {}, so its GPU stays hidden",
+                                            node.string()),
                                 advice_on_access(node)});
         }
     }

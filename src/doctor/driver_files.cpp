@@ -15,17 +15,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* install_a_driver =
-    "install a driver (Debian: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd for a GPU; pocl-opencl-icd for the CPU)";
+constexpr const char* install_a_driver = "install a driver (Debian: nvidia-opencl-icd, intel-opencl-icd or "
+                                         "mesa-opencl-icd for a GPU; pocl-opencl-icd for the CPU)";
 
 std::string advice_on_loading(const std::string& library, const std::string& reason) {
     if (reason.starts_with(library + ": cannot open shared object file")) {
         return "reinstall that driver, correct the library's path, or remove the leftover entry";
     }
     const fs::path folder = fs::path{library}.parent_path();
-    return fmt::format("the driver needs a library that is missing or too old: install it or, if the driver brings its own, "
-                       "add {} to LD_LIBRARY_PATH",
-                       folder.empty() ? "the driver's folder" : "the lib folder at or above " + folder.string());
+    return fmt::format(
+        "the driver needs a library that is missing or too old: install it or, if the driver brings its own, "
+        "add {} to LD_LIBRARY_PATH",
+        folder.empty() ? "the driver's folder" : "the lib folder at or above " + folder.string());
 }
 
 /// `origin` is what names the library: a file or a variable.
@@ -34,11 +35,14 @@ Findings examine_library(const std::string& origin, const std::string& library) 
     return isolated("driver", subject + ", and loading that", [&]() -> Findings {
         const detail::SharedLibrary driver{library};
         if (!driver.failure().empty()) {
-            return {{Status::problem, "driver", fmt::format("{}, which does not load: {}", subject, driver.failure()),
-                     library.ends_with('\r') ? "save the file with Unix line ends" : advice_on_loading(library, driver.failure())}};
+            return {{Status::problem, "driver",
+                     fmt::format("{}, which does not load: {}", subject, driver.failure()),
+                     library.ends_with('\r') ? "save the file with Unix line ends"
+                                             : advice_on_loading(library, driver.failure())}};
         }
         if (driver.symbol("clGetExtensionFunctionAddress") == nullptr) {
-            return {{Status::problem, "driver", subject + ", which is not an OpenCL driver", "correct or remove that entry"}};
+            return {{Status::problem, "driver", subject + ", which is not an OpenCL driver",
+                     "correct or remove that entry"}};
         }
         return {{Status::ok, "driver", subject + ", which loads"}};
     });
@@ -47,12 +51,14 @@ Findings examine_library(const std::string& origin, const std::string& library) 
 Findings examine_icd_file(const fs::path& path) {
     std::ifstream file{path};
     if (!file) {
-        return {{Status::problem, "driver", fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)),
+        return {{Status::problem, "driver",
+                 fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)),
                  "it has to be a file that this user may read"}};
     }
     std::string library;
     if (!std::getline(file, library) || library.empty()) {
-        return {{Status::problem, "driver", path.string() + " names no library", "its first line has to be the driver's library"}};
+        return {{Status::problem, "driver", path.string() + " names no library",
+                 "its first line has to be the driver's library"}};
     }
     return examine_library(path.string(), library);
 }
@@ -71,8 +77,8 @@ std::vector<fs::path> icd_files_in(const fs::path& folder) {
 
 } // namespace
 
-// Khronos's loader reads OCL_ICD_FILENAMES, and a folder from OCL_ICD_VENDORS. For ocl-icd, OCL_ICD_VENDORS may
-// also be one .icd file or one library, and OPENCL_VENDOR_PATH moves the default folder.
+// Khronos's loader reads OCL_ICD_FILENAMES, and a folder from OCL_ICD_VENDORS. For ocl-icd, OCL_ICD_VENDORS
+// may also be one .icd file or one library, and OPENCL_VENDOR_PATH moves the default folder.
 Findings examine_driver_files() {
     Findings findings;
     const auto add = [&](const Findings& more) { findings.insert(findings.end(), more.begin(), more.end()); };
@@ -95,8 +101,9 @@ Findings examine_driver_files() {
     }
     if (findings.empty()) {
         add({{Status::problem, "driver",
-              fmt::format("there is no .icd file in {}, so the loader knows no driver and programs get error -1001",
-                          chosen ? *chosen + ", where OCL_ICD_VENDORS points" : usual.string()),
+              fmt::format(
+                  "there is no .icd file in {}, so the loader knows no driver and programs get error -1001",
+                  chosen ? *chosen + ", where OCL_ICD_VENDORS points" : usual.string()),
               chosen ? "correct or unset OCL_ICD_VENDORS" : install_a_driver}});
     }
     return findings;

@@ -29,7 +29,8 @@ const char* advice_on_empty(const std::string& platform) {
     if (platform == "Portable Computing Language") {
         return "correct or unset POCL_DEVICES";
     }
-    return "if this machine has hardware for it, check that its kernel module is loaded and that this user may open "
+    return "if this machine has hardware for it, check that its kernel module is loaded and that this user "
+           "may open "
            "its device node; if not, this is harmless";
 }
 
@@ -38,21 +39,25 @@ Findings examine_platforms() {
     Findings findings;
     for (const detail::Platform& platform : detail::survey_platforms()) {
         for (const std::string& problem : platform.problems) {
-            findings.push_back({Status::problem, "platform", fmt::format("'{}': {}", platform.name, problem), "update that driver"});
+            findings.push_back({Status::problem, "platform", fmt::format("'{}': {}", platform.name, problem),
+                                "update that driver"});
         }
         if (platform.devices.empty() && platform.problems.empty()) {
             findings.push_back({Status::warning, "platform", fmt::format("'{}' has no device", platform.name),
                                 advice_on_empty(platform.name)});
         }
         for (const Device& device : platform.devices) {
-            findings.push_back({Status::ok, "device", fmt::format("'{}' on the platform '{}'", device.info().name, platform.name)});
+            findings.push_back({Status::ok, "device",
+                                fmt::format("'{}' on the platform '{}'", device.info().name, platform.name)});
         }
     }
     if (findings.empty()) {
-        findings.push_back({Status::problem, "platform", "the loader offers no platform, which programs see as error -1001",
-                            base::environment("OCL_ICD_FILENAMES")
-                                ? "mend the drivers above; Debian's loader ignores OCL_ICD_FILENAMES and needs an .icd file"
-                                : "mend the drivers above; one that loads may still lack its hardware or its kernel module"});
+        findings.push_back(
+            {Status::problem, "platform", "the loader offers no platform, which programs see as error -1001",
+             base::environment("OCL_ICD_FILENAMES")
+                 ? "mend the drivers above; Debian's loader ignores OCL_ICD_FILENAMES and needs an .icd file"
+                 : "mend the drivers above; one that loads may still lack its hardware or its kernel "
+                   "module"});
     }
     return findings;
 }
@@ -82,7 +87,8 @@ std::size_t examine(const std::function<void(const Finding&)>& report) {
 
     std::size_t tested = 0;
     std::size_t working = 0;
-    for (const Finding& finding : reported(isolated("platform", "listing the platforms", examine_platforms))) {
+    for (const Finding& finding :
+         reported(isolated("platform", "listing the platforms", examine_platforms))) {
         if (finding.topic == "device") {
             const auto test = [index = tested++] { return self_test(usable_devices().at(index)); };
             const Findings results = reported(isolated("self-test", "computing on " + finding.message, test));

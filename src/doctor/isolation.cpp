@@ -19,7 +19,8 @@ namespace {
 
 constexpr unsigned most_seconds = 90;
 
-[[noreturn]] void run_child(int pipe, const std::string& topic, const std::string& activity, const std::function<Findings()>& step) {
+[[noreturn]] void run_child(int pipe, const std::string& topic, const std::string& activity,
+                            const std::function<Findings()>& step) {
     alarm(most_seconds);
     dup2(STDERR_FILENO, STDOUT_FILENO); // some drivers print
     Findings findings;
@@ -52,7 +53,8 @@ std::string describe_ending(int status) {
 
 } // namespace
 
-Findings isolated(const std::string& topic, const std::string& activity, const std::function<Findings()>& step) {
+Findings isolated(const std::string& topic, const std::string& activity,
+                  const std::function<Findings()>& step) {
     std::array<int, 2> ends{};
     std::fflush(nullptr);
     const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
@@ -68,7 +70,8 @@ Findings isolated(const std::string& topic, const std::string& activity, const s
     waitpid(child, &status, 0);
     if (status != 0 || bytes.empty()) {
         return {{Status::problem, topic, activity + " " + describe_ending(status),
-                 "update the driver, or remove its .icd file so that it cannot harm programs that use other drivers"}};
+                 "update the driver, or remove its .icd file so that it cannot harm programs that use other "
+                 "drivers"}};
     }
     return nlohmann::json::from_cbor(bytes);
 }

@@ -15,20 +15,25 @@ Findings self_test(const Device& device) {
 
     const Queue queue{device};
     const Buffer<std::uint32_t> squares{queue, values.size()};
-    queue.run(Program{queue, kernels::self_test}.kernel("square"), values.size(), queue.upload(values), squares);
+    queue.run(Program{queue, kernels::self_test}.kernel("square"), values.size(), queue.upload(values),
+              squares);
     const std::vector<std::uint32_t> results = queue.download(squares);
     for (const std::uint32_t value : values) {
         if (results[value] != value * value) {
-            return {{Status::problem, "self-test", fmt::format("'{}' squares {} to {}", name, value, results[value]),
+            return {{Status::problem, "self-test",
+                     fmt::format("'{}' squares {} to {}", name, value, results[value]),
                      "do not trust this device: update its driver, and test its memory"}};
         }
     }
 
-    Findings findings{{Status::ok, "self-test", fmt::format("'{}' builds and runs a kernel, with the right results", name)}};
+    Findings findings{{Status::ok, "self-test",
+                       fmt::format("'{}' builds and runs a kernel, with the right results", name)}};
     if (device.info().has_watchdog) {
-        findings.push_back({Status::warning, "watchdog",
-                            fmt::format("'{}' drives a display, and its driver resets it when a kernel runs for seconds", name),
-                            "keep launches short, as cleat's library does by slicing them, or use a GPU without a display"});
+        findings.push_back(
+            {Status::warning, "watchdog",
+             fmt::format("'{}' drives a display, and its driver resets it when a kernel runs for seconds",
+                         name),
+             "keep launches short, as cleat's library does by slicing them, or use a GPU without a display"});
     }
     return findings;
 }

@@ -35,13 +35,17 @@ void pair_up(io::Input& x, io::Input& y) {
     const std::optional<io::Shape> y_shape = shape_of(y);
     if (x_shape && y_shape) {
         const bool either_is_flat = without_ones(*x_shape).size() < 2 || without_ones(*y_shape).size() < 2;
-        if (either_is_flat ? elements_in(*x_shape) != elements_in(*y_shape) : without_ones(*x_shape) != without_ones(*y_shape)) {
-            throw Error{fmt::format("{} has the shape {}, but {} has {}", name_of(x), io::format_shape(*x_shape), name_of(y),
-                                    io::format_shape(*y_shape)),
-                        "a dot product pairs up elements: it needs one shape, or a flat array of as many elements"};
+        if (either_is_flat ? elements_in(*x_shape) != elements_in(*y_shape)
+                           : without_ones(*x_shape) != without_ones(*y_shape)) {
+            throw Error{
+                fmt::format("{} has the shape {}, but {} has {}", name_of(x), io::format_shape(*x_shape),
+                            name_of(y), io::format_shape(*y_shape)),
+                "a dot product pairs up elements: it needs one shape, or a flat array of as many elements"};
         }
     }
-    const auto is_fortran = [](io::Input& input) { return array_in(input) != nullptr && array_in(input)->fortran_order(); };
+    const auto is_fortran = [](io::Input& input) {
+        return array_in(input) != nullptr && array_in(input)->fortran_order();
+    };
     if (is_fortran(x) && is_fortran(y) && x_shape == y_shape) {
         return;
     }
@@ -127,8 +131,9 @@ Total sum_files(std::span<const NamedInput> files, const Setting& setting) {
         return {};
     }
     const auto is_seekable = [](io::Input& input) { return array_in(input)->seekable(); };
-    Total total = all_arrays ? sum_arrays(inputs, !has_pipe && std::ranges::all_of(inputs, is_seekable), setting)
-                             : sum_converted(inputs, setting);
+    Total total = all_arrays
+                      ? sum_arrays(inputs, !has_pipe && std::ranges::all_of(inputs, is_seekable), setting)
+                      : sum_converted(inputs, setting);
     total.is_integer = std::ranges::all_of(inputs, holds_integers);
     return total;
 }

@@ -18,11 +18,14 @@ public:
         : queue_{queue}, is_cpu_{queue.device().info().kind == DeviceKind::cpu}, run_{is_cpu_ ? 256U : 1U},
           summation_{queue, std::array{detail::Operand{detail::ElementType::float64}}},
           count_from_{detail::library_kernel(
-              queue, kernels::counting, fmt::format("-DRUN={}{}", run_, queue.device().info().has_doubles ? " -DHAS_DOUBLES" : ""),
+              queue, kernels::counting,
+              fmt::format("-DRUN={}{}", run_, queue.device().info().has_doubles ? " -DHAS_DOUBLES" : ""),
               "count_from")} {
         // On a CPU, a buffer that stays in the cache is much faster.
-        const std::uint64_t bytes = is_cpu_ ? std::uint64_t{queue.device().info().compute_units} << 22 : 256 << 20;
-        const std::uint64_t room = std::min(bytes, detail::largest_allocation(queue.context())) / sizeof(double);
+        const std::uint64_t bytes =
+            is_cpu_ ? std::uint64_t{queue.device().info().compute_units} << 22 : 256 << 20;
+        const std::uint64_t room =
+            std::min(bytes, detail::largest_allocation(queue.context())) / sizeof(double);
         doubles_ = {queue, std::max<std::uint64_t>(1, std::min(most, room))};
     }
 
@@ -54,14 +57,16 @@ Total sum_iota(std::uint64_t count, const Setting& setting) {
     Total total{.count = share.count, .shared_length = count};
     std::mutex adding;
     const auto prepare = [&](const Queue& queue) -> Team::Work {
-        return [&, summation = std::make_shared<IotaSummation>(queue, share.count)](std::uint64_t first, std::uint64_t size) {
+        return [&, summation = std::make_shared<IotaSummation>(queue, share.count)](std::uint64_t first,
+                                                                                    std::uint64_t size) {
             const detail::ExactSum part = (*summation)(share.first + first + 1, size);
             const std::scoped_lock lock{adding};
             total.sum += part;
         };
     };
     const Team team = setting.make_team();
-    total.shares = name_shares(team, team.split(share.count, prepare, {.grain = 1 << 18, .progress = setting.progress}));
+    total.shares =
+        name_shares(team, team.split(share.count, prepare, {.grain = 1 << 18, .progress = setting.progress}));
     return total;
 }
 

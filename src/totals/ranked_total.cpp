@@ -26,7 +26,8 @@ std::optional<Total> total_over_ranks(const detail::Ranks& ranks, const std::fun
         total = compute();
         own = {total.sum, total.count, total.shared_length};
     } catch (const std::exception& error) {
-        fmt::format_to_n(own.failure.data(), own.failure.size() - 1, "rank {}: {}", ranks.own(), error.what());
+        fmt::format_to_n(own.failure.data(), own.failure.size() - 1, "rank {}: {}", ranks.own(),
+                         error.what());
     }
     const std::vector<RankReport> reports = ranks.exchange(own);
     if (ranks.own() != 0) {
@@ -39,7 +40,8 @@ std::optional<Total> total_over_ranks(const detail::Ranks& ranks, const std::fun
         }
         if (report.shared_length != own.shared_length) {
             throw Error{fmt::format("ranks 0 and {} see different inputs, of {} and {} elements", rank,
-                                    own.shared_length.value_or(total.count), report.shared_length.value_or(0)),
+                                    own.shared_length.value_or(total.count),
+                                    report.shared_length.value_or(0)),
                         "every machine needs the same files under the same names"};
         }
         if (rank != 0) {

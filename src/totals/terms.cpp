@@ -27,24 +27,27 @@ detail::Source source_of(io::BinaryArray& array) {
     return {.type = {array.dtype().type, 1, array.dtype().size()},
             .swapped = array.dtype().swapped,
             .count = array.count(),
-            .read = [&array](std::uint64_t first, std::span<std::byte> bytes) { return array.read(first, bytes); },
+            .read = [&array](std::uint64_t first,
+                             std::span<std::byte> bytes) { return array.read(first, bytes); },
             .in_order = !array.seekable()};
 }
 
 Terms::Terms(std::span<io::Input> inputs) {
     for (io::Input& input : inputs) {
         auto* array = std::get_if<io::BinaryArray>(&input);
-        sides_.push_back({&input, array != nullptr ? source_of(*array) : detail::Source{detail::value_type_of<double>()}});
+        sides_.push_back(
+            {&input, array != nullptr ? source_of(*array) : detail::Source{detail::value_type_of<double>()}});
     }
 }
 
 std::vector<detail::Source> Terms::sources() {
     std::vector<detail::Source> sources;
     for (Side& side : sides_) {
-        sources.push_back({.type = side.stored.type,
-                           .swapped = side.stored.swapped,
-                           .read = [this, &side](std::uint64_t, std::span<std::byte> bytes) { return take(side, bytes); },
-                           .in_order = true});
+        sources.push_back(
+            {.type = side.stored.type,
+             .swapped = side.stored.swapped,
+             .read = [this, &side](std::uint64_t, std::span<std::byte> bytes) { return take(side, bytes); },
+             .in_order = true});
     }
     return sources;
 }
@@ -62,13 +65,16 @@ bool Terms::read_batch() {
     const std::size_t cells = read_cells(sides_.front());
     if (const std::size_t others = sides_.size() == 2 ? read_cells(sides_.back()) : cells; others != cells) {
         const bool first_ends = cells < others;
-        throw Error{fmt::format("{} ends after {}, but {} has more", name_of(*sides_[first_ends ? 0 : 1].input),
+        throw Error{fmt::format("{} ends after {}, but {} has more",
+                                name_of(*sides_[first_ends ? 0 : 1].input),
                                 base::counted(cells_ + std::min(cells, others), "value"),
                                 name_of(*sides_[first_ends ? 1 : 0].input)),
                     "a dot product needs as many values in both"};
     }
     cells_ += cells;
-    if (std::ranges::all_of(sides_, [](const Side& side) { return side.batch.remainders.empty() && side.batch.empty.empty(); })) {
+    if (std::ranges::all_of(sides_, [](const Side& side) {
+            return side.batch.remainders.empty() && side.batch.empty.empty();
+        })) {
         count_ += cells;
         for (Side& side : sides_) {
             append_bytes(side.ready, side.cells);
@@ -124,7 +130,8 @@ void Terms::Side::load_parts(std::size_t cell) {
         return;
     }
     parts.push_back(cells.subspan(cell * stored.type.size, stored.type.size));
-    for (; next_remainder < batch.remainders.size() && batch.remainders[next_remainder].cell == cell; ++next_remainder) {
+    for (; next_remainder < batch.remainders.size() && batch.remainders[next_remainder].cell == cell;
+         ++next_remainder) {
         parts.emplace_back(std::as_bytes(std::span{&batch.remainders[next_remainder].value, 1}));
     }
 }

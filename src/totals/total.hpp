@@ -36,7 +36,8 @@ struct NamedInput {
     io::InputOptions options;
 };
 
-/// The sum of one file, or the dot product of two. Ranks share binary files; rank 0 reads text and pipes alone.
+/// The sum of one file, or the dot product of two. Ranks share binary files; rank 0 reads text and pipes
+/// alone.
 Total sum_files(std::span<const NamedInput> files, const Setting& setting);
 
 /// The sum of the doubles 1..count, which are written to device memory piece by piece and then summed there.

@@ -77,8 +77,9 @@ def test_how_results_are_written(cells, text, in_json):
     assert cleat_json("sum", "-", stdin=column)["sum"] == in_json
 
 
-@pytest.mark.parametrize("flags", [[], ["--memory-limit", "100K"], ["--device", "all", "--memory-limit", "1M"]])
+@pytest.mark.parametrize("flags", ["", "--memory-limit 100K", "--device all --memory-limit 1M"])
 def test_the_same_bits_in_any_pieces_on_any_devices(wide, flags):
+    flags = flags.split()
     values, path = wide
     for result in (cleat_json("sum", path, *flags, env=TWO_DEVICES),
                    cleat_json("sum", "-", *flags, stdin=path.read_bytes(), env=TWO_DEVICES)):
