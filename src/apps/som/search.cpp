@@ -69,7 +69,7 @@ View<const PairRecord> Search::run(const View<const Quad>& rows) const {
     const float full_range = term_range * (problem_.distance_gain / problem_.term_gain);
     const float doubt_floor = 0x1p-26F * full_range * full_range;
 
-    const Grid tiles{padded_rows / (tuning_.panels * tuning_.tile_rows) * (tuning_.tensor_search ? 32 : 1),
+    const Grid tiles{padded_rows / tuning_.panels / tuning_.tile_rows * (tuning_.tensor_search ? 32 : 1),
                      tuning_.unit_tiles};
     const std::uint64_t units = problem_.lattice.units();
     for (std::uint64_t first = 0; first < units; first += units_per_launch_) {

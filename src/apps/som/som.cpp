@@ -12,7 +12,7 @@ namespace {
 
 void validate_radii(const Lattice& lattice, const TrainingOptions& options) {
     const double start = start_radius(lattice, options);
-    if (!(options.end_radius > 0 && start >= options.end_radius && std::isfinite(start))) {
+    if (!std::isfinite(start + options.end_radius) || options.end_radius <= 0 || start < options.end_radius) {
         throw Error{fmt::format("the radius cannot fall from {} to {}", start, options.end_radius),
                     "give an end radius above 0, and a start radius that is no smaller"};
     }
