@@ -41,7 +41,7 @@ double seconds_in(std::chrono::duration<double> time) {
 
 /// What a run has to say, in both forms.
 struct MandelbrotReport {
-    Json json;
+    Json json = Json::object();
     std::string text;
 
     void add(const mandelbrot::Scene& scene) {

@@ -185,7 +185,8 @@ void add_parameters(Rewrite& rewrite, const clang::FunctionDecl& declaration, co
 
 std::string copy_without_barriers(Rewrite& rewrite, const Function& function) {
     const clang::FunctionDecl& definition = *function.declaration;
-    const Edits before = rewrite.source;
+    Edits& edits = rewrite.source;
+    const Edits before = edits;
     open_body(rewrite, function);
     rewrite.source.replace(rewrite.source.range(definition.getLocation()),
                            definition.getNameAsString() + "_twin_alone");
@@ -194,7 +195,7 @@ std::string copy_without_barriers(Rewrite& rewrite, const Function& function) {
     make_external(rewrite, definition);
     const std::size_t start = rewrite.source.before(definition.getBeginLoc());
     std::string copy = rewrite.source.text({start, rewrite.source.after(definition.getEndLoc())});
-    static_cast<Edits&>(rewrite.source) = before;
+    edits = before;
     return copy;
 }
 
