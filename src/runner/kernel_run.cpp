@@ -61,6 +61,7 @@ public:
         }
         const Grid grid = choose_grid();
         std::vector<Argument> arguments;
+        arguments.reserve(signature_.parameters.size());
         for (const Parameter& parameter : signature_.parameters) {
             arguments.push_back(make_argument(parameter));
         }
@@ -121,11 +122,12 @@ private:
         }
         if (parameter.space == detail::Space::value) {
             const std::string& text = request_.values.at(parameter.name);
-            if (!(values_[parameter.name] = parse_value(text, type))) {
+            const auto& value = values_[parameter.name] = parse_value(text, type);
+            if (!value) {
                 reject(signature_, fmt::format("--set gives '{}' to '{}', which is no {}", text,
                                                describe(parameter), describe(type)));
             }
-            return {.type = type, .value = values_[parameter.name]->data()};
+            return {.type = type, .value = value->data()};
         }
         const auto [place, is_new] = arrays_.try_emplace(parameter.name, KernelArray{type});
         KernelArray& array = place->second;

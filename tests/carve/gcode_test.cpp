@@ -36,8 +36,8 @@ TEST(Gcode, ReadsEveryWayOfWritingAJob) {
              "G0 X1 Y2 Z5\nG1 Z-.5 F100\nX10\n",
              "%\r\nO1000 (part (left))\r\nN10G00X1.Y2.Z+5.\r\nN20G01Z-0.5F100.\r\nN30X10.\r\n%\r\nG0 X99",
              "x1 y2 z5 ; no mode yet (\rg 1 z - 0.5 (plunge) f100\r\rx10\rm30\rx99",
-             "G90 G80 G40 G49 G17 G71 G94 G64 P0.01\nG0 G43 H1 X1 Y2 Z5 A0 "
-             "M8\n/G1\tZ-0.5\302\240F100\nX10\n\x1a",
+             ("G90 G80 G40 G49 G17 G71 G94 G64 P0.01\nG0 G43 H1 X1 Y2 Z5 A0 "
+              "M8\n/G1\tZ-0.5\302\240F100\nX10\n\x1a"),
              "G0 X1 Y2 Z5\nG91 G1 Z-5.5 F100\nX9 Y0\n",
              "#1=1 #<Two words> = 2\n#1=5 G0 X#1 Y#<twowords> Z5\n#2=1\nG1 Z-[#1/10] F100\nX[##2*2]\n",
          }) {
