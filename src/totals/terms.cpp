@@ -42,6 +42,7 @@ Terms::Terms(std::span<io::Input> inputs) {
 
 std::vector<detail::Source> Terms::sources() {
     std::vector<detail::Source> sources;
+    sources.reserve(sides_.size());
     for (Side& side : sides_) {
         sources.push_back(
             {.type = side.stored.type,

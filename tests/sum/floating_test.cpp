@@ -8,6 +8,9 @@ namespace cleat::test {
 
 class FloatingSums : public OnSumPath {
 public:
+    static constexpr double infinity = std::numeric_limits<double>::infinity();
+    static constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+
     /// Random signs and digits, with binary exponents in [lowest, highest].
     template <typename T>
     std::vector<T> scattered(std::size_t count, int lowest, int highest) {
@@ -88,21 +91,21 @@ TEST_P(FloatingSums, RoundOnceToNearestEven) {
 TEST_P(FloatingSums, OverflowOnlyIfTheTrueSumDoes) {
     expect_sum({DBL_MAX, DBL_MAX, -DBL_MAX}, DBL_MAX);
     expect_sum({DBL_MAX, 0x1p970, -DBL_TRUE_MIN}, DBL_MAX);
-    expect_sum({DBL_MAX, 0x1p970}, INFINITY);
-    expect_sum(std::vector(5000, -DBL_MAX), -INFINITY);
+    expect_sum({DBL_MAX, 0x1p970}, infinity);
+    expect_sum(std::vector(5000, -DBL_MAX), -infinity);
     expect_dot({DBL_MAX, -DBL_MAX, 3}, {DBL_MAX, DBL_MAX, 1}, 3);
-    expect_dot({DBL_MAX}, {DBL_MAX}, INFINITY);
+    expect_dot({DBL_MAX}, {DBL_MAX}, infinity);
 }
 
 TEST_P(FloatingSums, FollowIeeeOnInfinitiesAndNan) {
-    expect_sum({1, INFINITY, -DBL_MAX}, INFINITY);
-    expect_sum({-INFINITY, DBL_MAX, DBL_MAX}, -INFINITY);
-    expect_sum({INFINITY, -INFINITY}, NAN);
-    expect_sum({1, NAN, INFINITY}, NAN);
-    expect_dot({INFINITY, 1}, {-DBL_TRUE_MIN, 1}, -INFINITY);
-    expect_dot({INFINITY}, {0}, NAN);
-    expect_dot({0}, {NAN}, NAN);
-    expect_exact_sum<float>(std::vector(5000, -INFINITY));
+    expect_sum({1, infinity, -DBL_MAX}, infinity);
+    expect_sum({-infinity, DBL_MAX, DBL_MAX}, -infinity);
+    expect_sum({infinity, -infinity}, nan);
+    expect_sum({1, nan, infinity}, nan);
+    expect_dot({infinity, 1}, {-DBL_TRUE_MIN, 1}, -infinity);
+    expect_dot({infinity}, {0}, nan);
+    expect_dot({0}, {nan}, nan);
+    expect_exact_sum(std::vector(5000, -HUGE_VALF));
 }
 
 TEST_P(FloatingSums, KeepProductsBelowTheSmallestDouble) {
