@@ -74,7 +74,8 @@ std::string fetch_value(const Shape& shape) {
                            shape.size,
                            from("pointer + ((int)step - (place.is_admitted ? 0 : (int)place.offset))"));
     }
-    return text + fmt::format("    if (!place.is_admitted) return zero.value;\n    return {};\n", from("place.at"));
+    return text +
+           fmt::format("    if (!place.is_admitted) return zero.value;\n    return {};\n", from("place.at"));
 }
 
 std::string store_value(const Shape& shape) {

@@ -105,10 +105,10 @@ void redirect_returns(Rewrite& rewrite, const Function& function, std::string_vi
         }
         const clang::Expr* value = exit->getRetValue();
         const bool has_result = !function.declaration->getReturnType()->isVoidType();
-        const std::string first =
-            value == nullptr
-                ? ""
-                : fmt::format("{}({}); ", has_result ? "twin_result.value = " : "", rewrite.source.text(value));
+        const std::string first = value == nullptr
+                                      ? ""
+                                      : fmt::format("{}({}); ", has_result ? "twin_result.value = " : "",
+                                                    rewrite.source.text(value));
         rewrite.source.replace(exit, fmt::format("do {{ {}{} }} while (0)", first, jump));
     });
 }

@@ -115,7 +115,8 @@ private:
                             "    twin_next = twin_meet(twin_item, twin_at, &twin_alone);\n"
                             "    if (twin_next != twin_at_end) goto twin_dispatch;\n";
         if (!function.result_type.empty()) {
-            function.variables += fmt::format("    TWIN_ZEROED({}) twin_result = {{{{0}}}};\n", function.result_type);
+            function.variables +=
+                fmt::format("    TWIN_ZEROED({}) twin_result = {{{{0}}}};\n", function.result_type);
             function.epilogue += "    return twin_result.value;\n";
         }
     }
