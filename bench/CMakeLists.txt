@@ -9,13 +9,17 @@ find_package(OpenCL REQUIRED)
 find_package(Boost REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
+add_library(bench_support OBJECT support/main.cpp)
+target_include_directories(bench_support PUBLIC support)
+target_link_libraries(bench_support PUBLIC cleat::cleat fmt::fmt)
+cleat_strict(bench_support)
+
 # cleat_benchmark(<name> SOURCES <file>... [CUDA <file.cu>...] [USES <target>...]): build/bench/bin/<name>.
 # With CLEAT_BENCH_CUDA, the .cu files are built too and that macro is 1.
 function(cleat_benchmark name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA;USES")
     add_executable(${name} ${arg_SOURCES})
-    target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/bench/support")
-    target_link_libraries(${name} PRIVATE cleat::cleat fmt::fmt ${arg_USES})
+    target_link_libraries(${name} PRIVATE bench_support ${arg_USES})
     target_compile_definitions(${name} PRIVATE CLEAT_BENCH_CUDA=$<BOOL:${CLEAT_BENCH_CUDA}>)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
     cleat_strict(${name})

@@ -9,7 +9,7 @@ function(cleat_strict target)
             -Wno-missing-field-initializers # designated initializers leave out what has a default
             $<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast -Wnon-virtual-dtor -Woverloaded-virtual>)
     endif()
-    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${CLEAT_WARNINGS_AS_ERRORS})
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR "${CLEAT_WARNINGS_AS_ERRORS}")
 endfunction()
 
 # cleat_module(<folder> SOURCES <file>... [USES <target>...]): the static library cleat_<folder>, with

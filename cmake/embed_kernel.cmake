@@ -1,4 +1,5 @@
-# The script behind cleat_embed(): turns the kernel file INPUT into the C++ header OUTPUT.
+# The script behind cleat_embed() and cleat-embed: turns the kernel file INPUT into the C++ header OUTPUT.
+# Messages and #line directives name files relative to the folder ROOT.
 cmake_minimum_required(VERSION 3.25)
 
 # Sets `expanded` to the text of `file` with its quoted includes in place. `parents` are the files that
@@ -53,6 +54,10 @@ function(expand file parents)
     set(expanded "${text}${rest}" PARENT_SCOPE)
 endfunction()
 
+cmake_path(ABSOLUTE_PATH INPUT BASE_DIRECTORY "${ROOT}" NORMALIZE)
+if(NOT EXISTS "${INPUT}" OR IS_DIRECTORY "${INPUT}")
+    message(FATAL_ERROR "there is no kernel file ${INPUT}")
+endif()
 expand("${INPUT}" "")
 cmake_path(GET INPUT STEM LAST_ONLY stem)
 string(MAKE_C_IDENTIFIER "${stem}" name)

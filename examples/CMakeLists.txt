@@ -6,7 +6,7 @@ function(cleat_example name)
     cleat_embed(${name} ${kernels})
     cleat_strict(${name})
     add_test(NAME example_${name} COMMAND ${name})
-    set_tests_properties(example_${name} PROPERTIES ENVIRONMENT "CLEAT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+    set_tests_properties(example_${name} PROPERTIES ENVIRONMENT "CLEAT_CACHE_DIR=${CLEAT_TEST_CACHE}")
 endfunction()
 
 cleat_example(atomic_counter increment.cl)

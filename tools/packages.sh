@@ -8,7 +8,11 @@ build_packages=(
     libgif-dev libgmp-dev libsdl2-dev
     libclang-15-dev libclang-cpp15-dev llvm-15-dev
 )
+packaging_packages=(
+    dpkg-dev file
+)
 test_packages=(
+    "${packaging_packages[@]}" bash-completion fish git make mandoc pkg-config zsh
     clang-15
     ocl-icd-opencl-dev
     libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
@@ -18,8 +22,20 @@ test_packages=(
 bench_packages=(
     libboost-dev libclblast1 oclgrind
 )
+# What Mesa's OpenCL package needs. That one is unpacked, not installed.
+rusticl_packages=(
+    libclang-cpp15 libclc-15 libdrm-amdgpu1 libdrm-nouveau2 libdrm-radeon1 libelf1 libexpat1 libllvmspirvlib15
+    libsensors5
+)
+# Only bench/run needs these: a peer and data.
+peer_packages=(
+    dataset-fashion-mnist libopenblas0-pthread
+)
+fuzz_packages=(
+    clang-16 libclang-rt-16-dev
+)
 lint_packages=(
-    clang-format clang-tidy-16 flake8 git shellcheck
+    clang-format clang-tidy-22 flake8 shellcheck
 )
 
 # install_missing PACKAGE...: installs those that are absent, and says which.

@@ -30,7 +30,7 @@ Entries cleat_entries(const Queue& queue, const Inputs& inputs) {
     const View<std::uint64_t> counts = Buffer<std::uint64_t>{queue, histogram_bins}.whole();
     const auto returned = std::make_shared<std::uint64_t>();
 
-    const auto finished = [=](auto work) {
+    const auto finished = [=](const auto& work) {
         return [=] {
             work();
             queue.finish();

@@ -36,8 +36,7 @@ void compare_on(Task task, const std::vector<Library>& libraries) {
         if (peer.entries.contains(task)) {
             require(entries[index]->result() == ours,
                     fmt::format("cleat and {} differ on {}", peer.name, name));
-            row.push_back(fmt::format("{} ({})", milliseconds(seconds[index]),
-                                      speed_ratio(seconds[0], seconds[index])));
+            row.push_back(peer_time(seconds[0], seconds[index]));
             ++index;
         } else {
             row.emplace_back("none");
@@ -46,17 +45,16 @@ void compare_on(Task task, const std::vector<Library>& libraries) {
     print_row(row);
 }
 
-void compare_libraries(const std::vector<std::string>& arguments) {
-    const Queue queue{Device::best()};
-    const DeviceInfo& device = queue.device().info();
-    const bool on_cpu = device.kind == DeviceKind::cpu;
-    const int usual_power = on_cpu ? 24 : 28;
-    const int power = arguments.empty() ? usual_power : std::clamp(std::stoi(arguments[0]), 2, 30);
+} // namespace
+
+void run(const Queue& queue, const Arguments& arguments) {
+    const std::uint64_t power =
+        std::clamp<std::uint64_t>(count_in(arguments, on_cpu(queue) ? 24 : 28), 2, 30);
     const Inputs inputs = make_inputs(std::size_t{1} << power);
 
     std::vector<Library> libraries{{"cleat", cleat_entries(queue, inputs)}};
 #if CLEAT_BENCH_CUDA
-    if (device.platform == "NVIDIA CUDA") {
+    if (queue.device().info().platform == "NVIDIA CUDA") {
         libraries.push_back({"CUB", cub_entries(inputs)});
     }
 #endif
@@ -65,11 +63,9 @@ void compare_libraries(const std::vector<std::string>& arguments) {
         libraries.push_back({"std, one thread", standard_entries(inputs)});
     }
 
-    std::vector<std::string> columns{"Algorithm"};
+    std::vector<std::string> columns{fmt::format("2^{} uint32", power)};
     std::ranges::transform(libraries, std::back_inserter(columns), &Library::name);
-    print_header(
-        fmt::format("2^{} uint32 on {}; in brackets, how many times as fast cleat is", power, device.name),
-        columns);
+    print_header(columns);
     for (std::size_t task = 0; task < task_names.size(); ++task) {
         if (arguments.size() < 2 || std::ranges::count(arguments, task_names.at(task)) != 0) {
             compare_on(static_cast<Task>(task), libraries);
@@ -77,9 +73,4 @@ void compare_libraries(const std::vector<std::string>& arguments) {
     }
 }
 
-} // namespace
 } // namespace cleat::bench
-
-int main(int argc, char** argv) {
-    return cleat::bench::run_benchmark([&] { cleat::bench::compare_libraries({argv + 1, argv + argc}); });
-}

@@ -12,7 +12,7 @@ Entries standard_entries(const Inputs& inputs) {
     const auto output = std::make_shared<Words>(random.size());
     const auto end = std::make_shared<Words::iterator>();
     // `work` writes its result from the given place on, and returns where it ends.
-    const auto entry = [=](auto work) {
+    const auto entry = [=](const auto& work) {
         return Entry{[=] { *end = work(output->begin()); }, [=] { return Words(output->begin(), *end); }};
     };
 

@@ -26,11 +26,13 @@ std::size_t task_named(const std::string& name) {
     return static_cast<std::size_t>(found - task_names.begin());
 }
 
-void time_trials(int power) {
-    const Queue queue{Device::best()};
+} // namespace
+
+void run(const Queue& queue, const Arguments& arguments) {
+    const std::uint64_t power = std::clamp<std::uint64_t>(count_in(arguments, 24), 2, 30);
     const Inputs inputs = make_inputs(std::size_t{1} << power);
     const Entries entries = cleat_entries(queue, inputs);
-    print_header(queue.device().info().name, {"Task", "Group size", "Words", "Registers", "Time"});
+    print_header({"Task", "Group size", "Words", "Registers", "Time"});
 
     std::string name;
     detail::TileShape shape{};
@@ -46,10 +48,4 @@ void time_trials(int power) {
     }
 }
 
-} // namespace
 } // namespace cleat::bench
-
-int main(int argc, char** argv) {
-    return cleat::bench::run_benchmark(
-        [&] { cleat::bench::time_trials(argc > 1 ? std::clamp(std::stoi(argv[1]), 2, 30) : 24); });
-}

@@ -25,15 +25,14 @@ void race(ants::Colony& colony, ants::ReferenceColony& reference) {
     const std::vector<double> seconds =
         median_seconds({[&] { seconds_for(colony, steps); }, [&] { reference.advance(steps); }}, 5);
     require(reference.matches(colony), "the colony differs from the reference");
-    print_header(fmt::format("Steps a second, over the first {}", colony.steps()),
-                 {"cleat", "one thread of C++", "ratio"});
-    print_row({steps_a_second(steps, seconds[0]), steps_a_second(steps, seconds[1]),
-               speed_ratio(seconds[0], seconds[1])});
+    print_header({"Steps a second", "cleat", "One thread of C++"});
+    print_row(
+        {fmt::format("The first {}", colony.steps()), steps_a_second(steps, seconds[0]),
+         fmt::format("{} ({})", steps_a_second(steps, seconds[1]), speed_ratio(seconds[0], seconds[1]))});
 }
 
 void endure(ants::Colony& colony) {
-    print_header("A long run",
-                 {"up to step", "steps a second", "delivered", "device bytes", "peak host KiB"});
+    print_header({"Up to step", "Steps a second", "Delivered", "Device bytes", "Peak host KiB"});
     for (const std::uint64_t end : {2'000U, 10'000U, 50'000U, 100'000U}) {
         const std::uint64_t steps = end - colony.steps();
         const double seconds = seconds_for(colony, steps);
@@ -52,27 +51,22 @@ void time_frames(const ants::Colony& colony) {
     const Buffer<io::Rgb> frame = colony.queue().upload(pixels);
     const std::vector<double> seconds =
         median_seconds({[&] { artist.draw(camera); }, [&] { colony.queue().read(frame, pixels); }});
-    print_header("A frame of 1920 x 1080", {"drawn and copied to the host", "the copy alone"});
+    print_header({"A frame of 1920 x 1080, drawn and copied to the host", "The copy alone"});
     print_row({milliseconds(seconds[0]), milliseconds(seconds[1])});
 }
 
-void run_ants() {
-    const Queue queue{Device::best()};
-    fmt::print("{}\n", queue.device().info().name);
+} // namespace
+
+void run(const Queue& queue, const Arguments& /*arguments*/) {
     const ants::World world = ants::World::built_in("meadow", 2048, 2048);
     const ants::ColonyOptions options{.ants = 1'000'000};
     ants::Colony colony{queue, world, options};
     ants::ReferenceColony reference{world, options};
     race(colony, reference);
     time_frames(colony);
-    if (queue.device().info().kind != DeviceKind::cpu) {
+    if (!on_cpu(queue)) {
         endure(colony);
     }
 }
 
-} // namespace
 } // namespace cleat::bench
-
-int main() {
-    return cleat::bench::run_benchmark(cleat::bench::run_ants);
-}

@@ -103,30 +103,24 @@ void compare(const Queue& queue, const std::string& name, const std::vector<Poin
         upload_patches(queue, {grid, path, radius});
         queue.finish();
     };
-    const bool is_gpu = queue.device().info().kind == DeviceKind::gpu;
-    const std::vector<double> seconds = median_seconds({peer, ours, peer_setup, our_setup}, is_gpu ? 5 : 1);
+    const std::vector<double> seconds =
+        median_seconds({peer, ours, peer_setup, our_setup}, on_cpu(queue) ? 1 : 5);
 
     // The peer's floats decide a few points at the surface the other way.
     const auto peer_cut = static_cast<double>(std::ranges::count(queue.download(bytes), 1));
     require(std::abs(peer_cut / static_cast<double>(cut) - 1) < 1e-4,
             fmt::format("{} for {}", cut, peer_cut));
-    print_row({name, milliseconds(seconds[0]), milliseconds(seconds[1]), speed_ratio(seconds[1], seconds[0]),
-               milliseconds(seconds[2]), milliseconds(seconds[3])});
+    print_row({name, milliseconds(seconds[1]), peer_time(seconds[1], seconds[0]), milliseconds(seconds[3]),
+               milliseconds(seconds[2])});
 }
 
 } // namespace
-} // namespace cleat::bench
 
-int main() {
-    using namespace cleat::bench;
-    return run_benchmark([] {
-        const cleat::Queue queue{cleat::Device::best()};
-        print_header(fmt::format("On {}. Only cleat's time includes clearing and counting the grid. Setup "
-                                 "converts the path on the host and uploads it.",
-                                 queue.device().info().name),
-                     {"Path", "Item per move", "cleat", "Speed", "Its setup", "cleat's setup"});
-        compare(queue, "200 long moves", between_random_places(200));
-        compare(queue, "2,000,000 short moves, raster", raster(2'000'000));
-        compare(queue, "2,000,000 short moves, random walk", random_walk(2'000'000));
-    });
+void run(const Queue& queue, const Arguments& /*arguments*/) {
+    print_header({"Path", "cleat", "An item for each move", "cleat's setup", "Its setup"});
+    compare(queue, "200 long moves", between_random_places(200));
+    compare(queue, "2,000,000 short moves, raster", raster(2'000'000));
+    compare(queue, "2,000,000 short moves, random walk", random_walk(2'000'000));
 }
+
+} // namespace cleat::bench

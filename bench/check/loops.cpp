@@ -1,22 +1,21 @@
 // Launch-bound loops in plain OpenCL, for overhead.py: check_loops PATTERN TURNS
 // Prints the microseconds of a turn, and the resident KiB after a tenth of the turns and after all.
+#include "measure.hpp"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include <array>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
 #include <fstream>
 #include <string>
 #include <unistd.h>
 
+namespace cleat::bench {
 namespace {
 
-void require(cl_int status) {
+void succeed(cl_int status) {
     if (status != CL_SUCCESS) {
-        std::fprintf(stderr, "OpenCL status %d\n", status);
-        std::exit(1);
+        throw std::runtime_error{fmt::format("OpenCL status {}", status)};
     }
 }
 
@@ -28,19 +27,15 @@ long resident_kib() {
 
 class Loops {
 public:
-    Loops() {
-        cl_platform_id platform = nullptr;
-        cl_device_id device = nullptr;
+    explicit Loops(cl_device_id device) {
         const char* source =
             "kernel void advance(global int* data, int by) { data[get_global_id(0)] += by; }";
-        require(clGetPlatformIDs(1, &platform, nullptr));
-        require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
         context_ = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
         queue_ = clCreateCommandQueue(context_, device, 0, nullptr);
         cl_program program = clCreateProgramWithSource(context_, 1, &source, nullptr, nullptr);
-        require(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+        succeed(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
         kernel_ = clCreateKernel(program, "advance", nullptr);
-        require(clReleaseProgram(program));
+        succeed(clReleaseProgram(program));
         data_ = new_buffer();
     }
 
@@ -60,15 +55,15 @@ public:
             cl_event event = nullptr;
             launch(buffer, takes_event ? &event : nullptr);
             if (takes_event) {
-                require(clReleaseEvent(event));
+                succeed(clReleaseEvent(event));
             }
             if (allocates) {
-                require(clEnqueueReadBuffer(queue_, buffer, CL_TRUE, 0, sizeof values_, values_.data(), 0,
+                succeed(clEnqueueReadBuffer(queue_, buffer, CL_TRUE, 0, sizeof values_, values_.data(), 0,
                                             nullptr, nullptr));
-                require(clReleaseMemObject(buffer));
+                succeed(clReleaseMemObject(buffer));
             }
             if (waits || turn % 1000 == 0 || turn == turns) {
-                require(clFinish(queue_));
+                succeed(clFinish(queue_));
             }
         }
     }
@@ -81,9 +76,9 @@ private:
     void launch(cl_mem buffer, cl_event* event) {
         const cl_int by = 1;
         const std::size_t items = values_.size();
-        require(clSetKernelArg(kernel_, 0, sizeof(cl_mem), &buffer));
-        require(clSetKernelArg(kernel_, 1, sizeof by, &by));
-        require(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &items, &items, 0, nullptr, event));
+        succeed(clSetKernelArg(kernel_, 0, sizeof(cl_mem), &buffer));
+        succeed(clSetKernelArg(kernel_, 1, sizeof by, &by));
+        succeed(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &items, &items, 0, nullptr, event));
     }
 
     std::array<cl_int, 64> values_{};
@@ -95,17 +90,16 @@ private:
 
 } // namespace
 
-int main(int argc, char** argv) {
-    if (argc != 3) {
-        std::fputs("usage: check_loops launch|event|wait|frame TURNS\n", stderr);
-        return 2;
+void run(const Queue& queue, const Arguments& arguments) {
+    if (arguments.size() != 2) {
+        throw std::invalid_argument{"usage: check_loops launch|event|wait|frame TURNS"};
     }
-    const long turns = std::atol(argv[2]);
-    Loops loops;
-    loops.run(argv[1], turns / 10);
+    const long turns = std::stol(arguments[1]);
+    Loops loops{queue.device().native()};
+    loops.run(arguments[0], turns / 10);
     const long early = resident_kib();
-    const auto start = std::chrono::steady_clock::now();
-    loops.run(argv[1], turns);
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    std::printf("%f %ld %ld\n", time.count() / static_cast<double>(turns), early, resident_kib());
+    const double seconds = seconds_of([&] { loops.run(arguments[0], turns); });
+    fmt::print("{} {} {}\n", 1e6 * seconds / static_cast<double>(turns), early, resident_kib());
 }
+
+} // namespace cleat::bench

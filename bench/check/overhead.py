@@ -6,10 +6,10 @@ import subprocess
 from pathlib import Path
 
 PATTERNS = {  # name: what a turn does, and its share of the turns
-    "launch": ("two arguments and a launch", 1),
-    "event": ("the same, with an event", 1),
-    "wait": ("the same, with clFinish", 0.2),
-    "frame": ("new buffer, launch, read, release", 0.1),
+    "launch": ("Two arguments and a launch", 1),
+    "event": ("The same, with an event", 1),
+    "wait": ("The same, with clFinish", 0.2),
+    "frame": ("New buffer, launch, read, release", 0.1),
 }
 
 
@@ -28,15 +28,16 @@ def main():
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
         return [float(word) for word in output.split()[:3]]
 
+    print("| A turn | Native | `--checks host` | `cleat trace` |\n| --- | --- | --- | --- |")
     for pattern, (description, share) in PATTERNS.items():
         runs = [[measure(mode, pattern, options.turns * share)[0] for mode in modes]
                 for _ in range(options.repeats)]
         native, check, trace = (statistics.median(times) for times in zip(*runs))
-        print(f"{description:<35} native {native:6.2f} us, check {check:6.2f} us ({check / native:.2f}x), "
-              f"trace {trace:6.2f} us ({trace / native:.2f}x)", flush=True)
-    for mode in ("native", "check"):
+        print(f"| {description} | {native:.1f} µs | {check / native:.2f}x | {trace / native:.2f}x |")
+    print("\n| Resident memory | Before a million calls | After |\n| --- | --- | --- |")
+    for mode, label in ("native", "Native"), ("check", "`--checks host`"):
         _, before, after = measure(mode, "event", 250_000)
-        print(f"{mode:<6} resident before and after a million calls: {before:,.0f} and {after:,.0f} KiB")
+        print(f"| {label} | {before:,.0f} KiB | {after:,.0f} KiB |")
 
 
 if __name__ == "__main__":

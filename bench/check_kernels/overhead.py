@@ -1,50 +1,82 @@
 #!/usr/bin/env python3
-"""Times four workloads on the first device: natively, with the bounds check, and with all checks."""
+"""Times four workloads natively, with the bounds check and with all checks, and prints Markdown tables.
+
+CLEAT_DEVICE is gpu or cpu. On a CPU, Oclgrind is timed too, at sizes that it finishes.
+"""
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
+TITLES = ["Vector add", "Tiled matrix product", "Tree reduction", "CLBlast's SGEMM"]
 
 
-def measure(prefix, count, side, runs):
-    command = [*prefix, sys.executable, "-B", HERE / "workloads.py", str(count), str(side), str(runs)]
-    done = subprocess.run(command, capture_output=True, text=True)
+class Sizes(NamedTuple):
+    count: int  # elements to add and to reduce
+    side: int  # of the square matrices
+    runs: int = 16  # of which the best counts
+
+
+GPU_SIZES, CPU_SIZES, OCLGRIND_SIZES = Sizes(1 << 26, 2048), Sizes(1 << 22, 256), Sizes(1 << 16, 64)
+
+
+def measure(sizes, *prefix):
+    """The seconds of each workload, and a sum of each result."""
+    done = subprocess.run([*prefix, sys.executable, "-B", HERE / "workloads.py", *map(str, sizes)],
+                          capture_output=True, text=True)
     if done.returncode != 0 or "not checked: '" in done.stderr:
-        sys.exit(done.stderr)
-    return json.loads(done.stdout)
+        sys.exit(f"{done.stderr}{done.args[0]} ended with status {done.returncode}")
+    return zip(*json.loads(done.stdout).values())
+
+
+def print_row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_head(sizes, label, seconds):
+    print_row(f"{sizes.count:,} elements, matrices of {sizes.side} x {sizes.side}", *TITLES, "Geometric mean")
+    print("|---" * (len(TITLES) + 2) + "|")
+    print_row(label, *[f"{time * 1e3:.3f} ms" for time in seconds], "")
 
 
 def print_ratios(label, slow, fast):
-    ratios = {name: slow[name][0] / fast[name][0] for name in fast}
-    print(f"{label:<16}" + "".join(f"{ratio:>11.2f}x" for ratio in ratios.values()) +
-          f"{statistics.geometric_mean(ratios.values()):>11.2f}x", flush=True)
+    ratios = [slow_time / fast_time for slow_time, fast_time in zip(slow, fast)]
+    ratios.append(statistics.geometric_mean(ratios))
+    print_row(label, *[f"{ratio:.2f}x" if ratio < 100 else f"{ratio:,.0f}x" for ratio in ratios])
+
+
+def compare_with_native(cleat, sizes):
+    native, native_results = measure(sizes)
+    print_head(sizes, "Native", native)
+    for label, options in ("`--checks bounds`", ["--checks", "bounds"]), ("All checks", []):
+        checked, results = measure(sizes, cleat, "check", *options, "--")
+        if results != native_results:
+            sys.exit(f"the results differ: {results} under {label}, and {native_results} natively")
+        print_ratios(label, checked, native)
+
+
+def compare_with_oclgrind(cleat):
+    checked, _ = measure(OCLGRIND_SIZES, cleat, "check", "--")
+    print_head(OCLGRIND_SIZES, "All checks", checked)
+    interpreted, _ = measure(OCLGRIND_SIZES._replace(runs=1), "oclgrind", "--data-races", "--uninitialized")
+    print_ratios("Oclgrind, with the same checks", interpreted, checked)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cleat", default=HERE.parents[1] / "build" / "bin" / "cleat")
-    parser.add_argument("--count", type=int, default=1 << 22, help="elements to add and to reduce")
-    parser.add_argument("--side", type=int, default=256, help="of the square matrices")
-    parser.add_argument("--runs", type=int, default=16, help="of which the best counts")
-    parser.add_argument("--oclgrind", action="store_true", help="time Oclgrind too; choose small sizes")
-    options = parser.parse_args()
-    sizes = options.count, options.side
-
-    native = measure([], *sizes, options.runs)
-    print(" " * 16 + "".join(f"{name:>12}" for name in [*native, "geomean"]))
-    print(f"{'native':<16}" + "".join(f"{seconds * 1e3:>9.3f} ms" for seconds, _ in native.values()))
-    for label, checks in ("bounds", "bounds"), ("all checks", "host,bounds,uninitialized,races,barriers"):
-        checked = measure([options.cleat, "check", "--checks", checks, "--"], *sizes, options.runs)
-        if any(checked[name][1] != native[name][1] for name in native):
-            sys.exit(f"the results differ: {checked} and {native}")
-        print_ratios(label, checked, native)
-    if options.oclgrind:
-        interpreted = measure(["oclgrind", "--data-races", "--uninitialized"], *sizes, 1)
-        print_ratios("Oclgrind / all", interpreted, checked)
+    cleat = parser.parse_args().cleat
+    if os.environ.setdefault("CLEAT_DEVICE", "cpu") == "gpu":
+        compare_with_native(cleat, GPU_SIZES)
+    else:
+        compare_with_native(cleat, CPU_SIZES)
+        print()
+        compare_with_oclgrind(cleat)
 
 
 if __name__ == "__main__":

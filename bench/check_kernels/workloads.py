@@ -12,10 +12,11 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "tests" / "check_kernels"))
 from device import Device, call  # noqa: E402
 
+clblast = ctypes.CDLL("libclblast.so.1")
+
 
 def sgemm(device, a, b, product, side):
     row_major, as_it_is, n, zero = 101, 111, c_size_t(side), c_size_t(0)
-    clblast = ctypes.CDLL("libclblast.so.1")
     status = clblast.CLBlastSgemm(row_major, as_it_is, as_it_is, n, n, n, c_float(1), a, zero, n, b, zero, n,
                                   c_float(0), product, zero, n, byref(device.queue), None)
     assert status == 0, status
@@ -40,6 +41,7 @@ def main(count, side, runs):
                 call("clFinish", device.queue)
                 times.append(time.perf_counter() - start)
             results[name] = [min(times[1:]), float(device.read(out, count // 256, dtype=np.float32).sum())]
+        clblast.CLBlastClearCache()  # its release at exit crashes Oclgrind
     print(json.dumps(results))
 
 

@@ -28,8 +28,7 @@ void launch_raw(cl_command_queue queue, cl_kernel kernel, cl_mem counter, int la
     require(status == CL_SUCCESS, "a raw call failed");
 }
 
-void compare_launches(int launches) {
-    const Queue queue{Device::best()};
+void compare_launches(const Queue& queue, int launches) {
     const Kernel increment = Program{queue, kernels::workloads}.kernel("increment");
     const auto counter = queue.upload(std::array{0});
     const auto launch_checked = [&](int count) {
@@ -51,7 +50,6 @@ void compare_launches(int launches) {
         [&] { launch_raw(queue.native(), increment.native(), counter.native(), timed); },
     });
     print_header(
-        fmt::format("Launches on {}", queue.device().info().name),
         {"cleat", "Raw C API", "Time against raw", fmt::format("Memory growth over {} launches", launches)});
     print_row({fmt::format("{:.2f} µs", 1e6 * times[0] / timed),
                fmt::format("{:.2f} µs", 1e6 * times[1] / timed), speed_ratio(times[1], times[0]),
@@ -59,9 +57,9 @@ void compare_launches(int launches) {
 }
 
 } // namespace
-} // namespace cleat::bench
 
-int main(int argc, char** argv) {
-    return cleat::bench::run_benchmark(
-        [&] { cleat::bench::compare_launches(argc > 1 ? std::stoi(argv[1]) : 1'000'000); });
+void run(const Queue& queue, const Arguments& arguments) {
+    compare_launches(queue, static_cast<int>(count_in(arguments, on_cpu(queue) ? 1'000'000 : 200'000)));
 }
+
+} // namespace cleat::bench

@@ -46,19 +46,21 @@ void compare_teams() {
         {[&] { alone = count_rare(best, count); }, [&] { together = count_rare(all, count); }}, 3);
     require(alone.found == together.found, "the team's count");
     std::vector<std::string> shares;
+    shares.reserve(all.size());
     for (std::size_t index = 0; index < all.size(); ++index) {
         shares.push_back(
             fmt::format("{} {:.2f}%", all[index].info().name,
                         100 * static_cast<double>(together.shares[index]) / static_cast<double>(count)));
     }
-    print_header("A team", {"Best device", "All devices", "Time against the best", "Shares"});
+    print_header({"Best device", "All devices", "Time against the best", "Shares"});
     print_row({milliseconds(times[0]), milliseconds(times[1]), speed_ratio(times[0], times[1]),
                fmt::format("{}", fmt::join(shares, ", "))});
 }
 
 } // namespace
-} // namespace cleat::bench
 
-int main() {
-    return cleat::bench::run_benchmark(cleat::bench::compare_teams);
+void run(const Queue& /*queue*/, const Arguments& /*arguments*/) {
+    compare_teams();
 }
+
+} // namespace cleat::bench

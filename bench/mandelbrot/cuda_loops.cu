@@ -13,6 +13,11 @@ struct Point {
     Real y;
 
     __device__ Point squared_plus(Point c) const { return {fma(x, x, fma(-y, y, c.x)), fma(x + x, y, c.y)}; }
+    __device__ Point squared_plus_twice(Point c) const {
+        const Real next_x = fma(x, x, fma(-y, y, c.x));
+        const Real half_y = fma(x, y, c.y / 2);
+        return {fma(next_x, next_x, fma(4 * half_y, -half_y, c.x)), fma(next_x, 4 * half_y, c.y)};
+    }
     __device__ bool is_inside() const { return fma(x, x, y * y) <= 4; }
 };
 
@@ -26,8 +31,8 @@ __global__ void count_iterations(unsigned* counts, unsigned side, unsigned limit
     for (; Blocked && count + 16 <= limit; count += 16) {
         Point<Real> next = z;
 #pragma unroll
-        for (int turn = 0; turn < 16; ++turn) {
-            next = next.squared_plus(c);
+        for (int turn = 0; turn < 16; turn += 2) {
+            next = next.squared_plus_twice(c);
         }
         if (!next.is_inside()) {
             break;

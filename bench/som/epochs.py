@@ -116,7 +116,7 @@ def compare(cleat, device, peer, count, features, side):
         sys.exit(f"wrong result: a quantization error of {our_error} beside {peer_error}")
     ours, theirs = (min(numpy.mean(run[index][0][1:]) for run in runs) for index in (0, 1))
     print(f"| {count:,} x {features} | {side} x {side} | {1e3 * ours:.2f} ms | {1e3 * theirs:.2f} ms "
-          f"| {theirs / ours:.2f}x | {our_error:.5f}, {peer_error:.5f} |", flush=True)
+          f"({theirs / ours:.2f}x) | {our_error:.5f}, {peer_error:.5f} |", flush=True)
 
 
 def main():
@@ -124,8 +124,8 @@ def main():
         sys.exit(__doc__)
     cleat, device, *workloads = sys.argv[1:]
     peer = TorchPeer() if device == "gpu" else NumpyPeer()
-    print(f"| Data | Map | cleat | {peer.name} | Against {peer.name} | Quantization errors |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print(f"| Data | Map | cleat | {peer.name} | Quantization errors |")
+    print("| --- | --- | --- | --- | --- |")
     for workload in workloads or WORKLOADS:
         compare(cleat, device, peer, *map(int, workload.split(",")))
 

@@ -4,9 +4,8 @@
 
 namespace cleat::bench {
 
-Buffer<double> allocate_dataset(const Queue& queue, int argc, char** argv) {
-    const std::uint64_t usual = queue.device().info().kind == DeviceKind::cpu ? 1U << 27 : 1'024'000'000;
-    return {queue, argc > 1 ? std::stoull(argv[1]) : usual};
+Buffer<double> allocate_dataset(const Queue& queue, const Arguments& arguments) {
+    return {queue, count_in(arguments, on_cpu(queue) ? 1U << 27 : 1'024'000'000)};
 }
 
 void generate_dataset(const Queue& queue, const Buffer<double>& values, std::size_t dataset) {

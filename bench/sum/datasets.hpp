@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cleat/queue.hpp>
+#include "measure.hpp"
 
 #include <array>
 
@@ -10,7 +10,7 @@ inline constexpr std::array dataset_names{"1..N", "normal", "log-normal, sigma 1
                                           "exponents over the whole range"};
 
 /// Room for 1.024e9 doubles on a GPU and 2^27 on a CPU, or for as many as the command line says.
-Buffer<double> allocate_dataset(const Queue& queue, int argc, char** argv);
+Buffer<double> allocate_dataset(const Queue& queue, const Arguments& arguments);
 
 void generate_dataset(const Queue& queue, const Buffer<double>& values, std::size_t dataset);
 

@@ -52,9 +52,9 @@ def main():
     (_, our_sum, resident), (_, numpy_sum, _) = turns[-1]
     if not math.isclose(our_sum, numpy_sum, rel_tol=1e-9):
         sys.exit(f"wrong result: {our_sum} beside {numpy_sum}")
-    print("| File | cleat sum | NumPy | Against NumPy | cleat's peak resident memory |")
-    print("| --- | --- | --- | --- | --- |")
-    print(f"| {gigabytes} GB | {ours:.2f} s | {numpys:.2f} s | {numpys / ours:.2f}x | {resident:.0f} MB |")
+    print("| File | cleat sum | NumPy | cleat's peak resident memory |")
+    print("| --- | --- | --- | --- |")
+    print(f"| {gigabytes} GB | {ours:.2f} s | {numpys:.2f} s ({numpys / ours:.2f}x) | {resident:.0f} MB |")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ struct Peer {
 
 /// OpenMP on a CPU, and CUB on a GPU.
 Peer native_peer(const Queue& queue, std::span<const double> values) {
-    if (queue.device().info().kind == DeviceKind::cpu) {
+    if (on_cpu(queue)) {
         return {"OpenMP", [values] { return openmp_sum(values.data(), values.size()); }};
     }
 #if CLEAT_BENCH_CUDA
@@ -35,9 +35,8 @@ void compare_sums(const Queue& queue, const Buffer<double>& values) {
         queue.read(values, on_host);
         const Peer peer = native_peer(queue, on_host);
         if (dataset == 0) {
-            print_header(fmt::format("{} doubles on {}", values.size(), queue.device().info().name),
-                         {"Data", "cleat, exact", peer.name, "Boost.Compute",
-                          fmt::format("Against {}", peer.name), "Against Boost.Compute"});
+            print_header(
+                {fmt::format("{} doubles", values.size()), "cleat, exact", peer.name, "Boost.Compute"});
         }
 
         std::array<double, 3> sums{};
@@ -50,18 +49,15 @@ void compare_sums(const Queue& queue, const Buffer<double>& values) {
             require(std::abs(rounded - sums[0]) <= 1e-6 * std::abs(sums[0]),
                     fmt::format("{} beside {}", rounded, sums[0]));
         }
-        print_row({dataset_names.at(dataset), milliseconds(times[0]), milliseconds(times[1]),
-                   milliseconds(times[2]), speed_ratio(times[0], times[1]), speed_ratio(times[0], times[2])});
+        print_row({dataset_names.at(dataset), milliseconds(times[0]), peer_time(times[0], times[1]),
+                   peer_time(times[0], times[2])});
     }
 }
 
 } // namespace
-} // namespace cleat::bench
 
-int main(int argc, char** argv) {
-    using namespace cleat;
-    return bench::run_benchmark([&] {
-        const Queue queue{Device::best()};
-        bench::compare_sums(queue, bench::allocate_dataset(queue, argc, argv));
-    });
+void run(const Queue& queue, const Arguments& arguments) {
+    compare_sums(queue, allocate_dataset(queue, arguments));
 }
+
+} // namespace cleat::bench

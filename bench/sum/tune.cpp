@@ -33,6 +33,8 @@ std::vector<Variant> variants_for(const DeviceInfo& device) {
         vary("group_size", &SumTuning::group_size, {128, 256, 512});
         vary("copies", &SumTuning::copies, {16, 32});
         vary("groups_per_unit", &SumTuning::groups_per_unit, {24, 60, 120});
+    } else if (current.prefetch_bytes != 0) {
+        vary("prefetch_bytes", &SumTuning::prefetch_bytes, {0, 1024, 2048, 4096, 8192});
     }
     return variants;
 }
@@ -55,7 +57,7 @@ void compare_variants(const Queue& queue, const Buffer<double>& values) {
     }
     std::vector<std::string> columns{dataset_names.begin(), dataset_names.end()};
     columns.emplace_back("Variant");
-    print_header(fmt::format("{} doubles on {}", values.size(), queue.device().info().name), columns);
+    print_header(columns);
     for (std::size_t index = 0; index < variants.size(); ++index) {
         rows[index].push_back(variants[index].name);
         print_row(rows[index]);
@@ -63,12 +65,9 @@ void compare_variants(const Queue& queue, const Buffer<double>& values) {
 }
 
 } // namespace
-} // namespace cleat::bench
 
-int main(int argc, char** argv) {
-    using namespace cleat;
-    return bench::run_benchmark([&] {
-        const Queue queue{Device::best()};
-        bench::compare_variants(queue, bench::allocate_dataset(queue, argc, argv));
-    });
+void run(const Queue& queue, const Arguments& arguments) {
+    compare_variants(queue, allocate_dataset(queue, arguments));
 }
+
+} // namespace cleat::bench

@@ -1,6 +1,7 @@
 // Times contenders side by side, and prints Markdown tables.
 #pragma once
 
+#include <cleat/queue.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +13,20 @@
 #include <vector>
 
 namespace cleat::bench {
+
+using Arguments = std::vector<std::string>;
+
+/// Each benchmark defines this. The queue is on the device of CLEAT_DEVICE.
+void run(const Queue& queue, const Arguments& arguments);
+
+inline bool on_cpu(const Queue& queue) {
+    return queue.device().info().kind == DeviceKind::cpu;
+}
+
+/// The first argument, or else the usual count.
+inline std::uint64_t count_in(const Arguments& arguments, std::uint64_t usual) {
+    return arguments.empty() ? usual : std::stoull(arguments.front());
+}
 
 /// Does the work once, and returns when it has ended on the device too.
 using Contender = std::function<void()>;
@@ -53,7 +68,7 @@ inline void require(bool condition, const std::string& what) {
 }
 
 inline std::string milliseconds(double seconds) {
-    return fmt::format("{:.{}f} ms", 1e3 * seconds, seconds < 0.1 ? 2 : 0);
+    return fmt::format("{:.{}f} ms", 1e3 * seconds, (seconds < 0.1 ? 2 : 0) + (seconds < 0.001 ? 1 : 0));
 }
 
 /// How many times as fast as the peer we are.
@@ -61,26 +76,19 @@ inline std::string speed_ratio(double our_seconds, double peer_seconds) {
     return fmt::format("{:.2f}x", peer_seconds / our_seconds);
 }
 
+inline std::string peer_time(double our_seconds, double peer_seconds) {
+    return fmt::format("{} ({})", milliseconds(peer_seconds), speed_ratio(our_seconds, peer_seconds));
+}
+
 inline void print_row(const std::vector<std::string>& cells) {
     fmt::print("| {} |\n", fmt::join(cells, " | "));
     std::fflush(stdout);
 }
 
-inline void print_header(const std::string& title, const std::vector<std::string>& columns) {
-    fmt::print("\n{}\n\n", title);
+inline void print_header(const std::vector<std::string>& columns) {
+    fmt::print("\n");
     print_row(columns);
     print_row(std::vector<std::string>(columns.size(), "---"));
-}
-
-/// A benchmark's main(): reports an exception, and gives the exit status.
-inline int run_benchmark(const std::function<void()>& benchmark) noexcept {
-    try {
-        benchmark();
-        return 0;
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "error: %s\n", error.what());
-        return 1;
-    }
 }
 
 } // namespace cleat::bench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cleat/detail/count.hpp>
 #include <cleat/native.hpp>
 
 #include <cstddef>
@@ -106,7 +107,7 @@ public:
     Buffer() = default;
 
     /// Allocates `count` elements, with no values yet. Throws if the device cannot hold them.
-    Buffer(const Queue& queue, std::uint64_t count) : View<T>{detail::Region{queue, count, sizeof(T)}} {}
+    Buffer(const Queue& queue, detail::Count count) : View<T>{detail::Region{queue, count, sizeof(T)}} {}
 
     /// Shares an existing buffer of the queue's context. The caller keeps its own reference.
     static Buffer adopt(const Queue& queue, cl_mem native) {
@@ -123,7 +124,7 @@ private:
 /// A kernel argument: `count` elements of local memory for each work-group.
 template <detail::Storable T>
 struct Local {
-    std::uint64_t count;
+    detail::Count count;
 };
 
 } // namespace cleat

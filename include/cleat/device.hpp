@@ -33,6 +33,7 @@ struct DeviceInfo {
     std::array<std::size_t, 3> max_group_shape{};
     bool has_doubles = false;
     bool has_float_subnormals = false;
+    bool has_fma = false; ///< without it, fma() is a slow routine
     bool shares_host_memory = false;
     bool has_watchdog = false; ///< the driver says that it stops long kernels to keep a display alive
 };

@@ -6,6 +6,9 @@
 #include <memory>
 
 namespace cleat {
+namespace detail {
+class MemoryAccount;
+}
 
 /// A command in a queue. A default-made event stands for no work, and is done.
 class Event {
@@ -21,7 +24,8 @@ public:
     /// Whether the command has ended. Throws if it failed.
     bool done() const;
 
-    /// Waits, and gives the command's time on the device. Needs QueueOptions::timing.
+    /// Waits, and gives the command's time on the device. Needs QueueOptions::timing, and a driver with a
+    /// clock: otherwise it throws, with the status CL_PROFILING_INFO_NOT_AVAILABLE.
     std::chrono::nanoseconds duration() const;
 
     cl_event native() const { return last_.get(); }
@@ -31,6 +35,8 @@ private:
 
     std::shared_ptr<_cl_event> first_; ///< set when the command ran in several pieces
     std::shared_ptr<_cl_event> last_;
+    std::shared_ptr<detail::MemoryAccount>
+        account_; ///< knows of failed commands before this one; null if adopted
 };
 
 } // namespace cleat

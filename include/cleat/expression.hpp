@@ -8,18 +8,32 @@
 
 namespace cleat {
 
+namespace detail {
+struct Constant {
+    std::string name;
+    TypedValue value;
+};
+
+template <typename T>
+concept FunctionObject = std::is_function_v<T> ||
+    (std::is_class_v<T> && !std::is_convertible_v<T, std::string_view>);
+} // namespace detail
+
 /// An OpenCL C expression that an algorithm evaluates for each element, such as "sqrt(x) + i".
 /// A string converts to it.
 class Expression {
 public:
-    struct Constant {
-        std::string name;
-        detail::TypedValue value;
-    };
-
     Expression(const char* text) : text_{text} {}
     Expression(std::string_view text) : text_{text} {}
     Expression(std::string text) : text_{std::move(text)} {}
+
+    /// Exists only for its message.
+    template <detail::FunctionObject F>
+    Expression(const F& /*function*/) {
+        static_assert(!detail::FunctionObject<F>,
+                      "a C++ function cannot run on the device: write OpenCL C in a string, and pass values "
+                      "with cleat::Expression::with()");
+    }
 
     /// The same expression, in which `name` stands for `value`. Each new text costs a build, and a new value
     /// does not. An expression may have eight constants.
@@ -30,12 +44,11 @@ public:
         return extended;
     }
 
-    const std::string& text() const { return text_; }
-    const std::vector<Constant>& constants() const { return constants_; }
-
 private:
+    friend detail::Access;
+
     std::string text_;
-    std::vector<Constant> constants_;
+    std::vector<detail::Constant> constants_;
 };
 
 } // namespace cleat

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cleat/detail/count.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,18 +13,20 @@ class Grid {
 public:
     using Shape = std::array<std::uint64_t, 3>;
 
-    constexpr Grid(std::uint64_t x) : dimensions_{1}, items_{x, 1, 1} {}
-    constexpr Grid(std::uint64_t x, std::uint64_t y) : dimensions_{2}, items_{x, y, 1} {}
-    constexpr Grid(std::uint64_t x, std::uint64_t y, std::uint64_t z) : dimensions_{3}, items_{x, y, z} {}
+    template <std::integral T>
+    constexpr Grid(T x) : dimensions_{1}, items_{detail::Count{x}, 1, 1} {}
+    constexpr Grid(detail::Count x, detail::Count y) : dimensions_{2}, items_{x, y, 1} {}
+    constexpr Grid(detail::Count x, detail::Count y, detail::Count z) : dimensions_{3}, items_{x, y, z} {}
 
-    /// The same work-items in groups of the given shape, which has to divide them. Without a shape, a
-    /// launch takes the kernel's reqd_work_group_size, or else leaves the choice to the driver.
-    [[nodiscard]] constexpr Grid in_groups_of(std::uint64_t x, std::uint64_t y = 1,
-                                              std::uint64_t z = 1) const {
-        Grid grouped = *this;
-        grouped.has_group_ = true;
-        grouped.group_ = {x, y, z};
-        return grouped;
+    /// The same work-items in groups of the given shape, which needs a size for each axis and has to divide
+    /// them. Without a shape, a launch takes the kernel's reqd_work_group_size, or else leaves the choice to
+    /// the driver.
+    [[nodiscard]] constexpr Grid in_groups_of(detail::Count x) const { return grouped(1, {x, 1, 1}); }
+    [[nodiscard]] constexpr Grid in_groups_of(detail::Count x, detail::Count y) const {
+        return grouped(2, {x, y, 1});
+    }
+    [[nodiscard]] constexpr Grid in_groups_of(detail::Count x, detail::Count y, detail::Count z) const {
+        return grouped(3, {x, y, z});
     }
 
     /// Grown to whole groups. The kernel has to ignore the extra work-items.
@@ -42,6 +46,17 @@ public:
     constexpr const Shape& group() const { return group_; }
 
 private:
+    constexpr Grid grouped(unsigned axes, const Shape& group) const {
+        if (axes < dimensions_) {
+            throw Error{"a grid of " + std::to_string(dimensions_) + " dimensions needs as many group sizes",
+                        "give one for each axis, as in in_groups_of(16, 16) or in_groups_of(64, 1)"};
+        }
+        Grid result = *this;
+        result.has_group_ = true;
+        result.group_ = group;
+        return result;
+    }
+
     unsigned dimensions_;
     bool has_group_ = false;
     Shape items_;

@@ -12,11 +12,11 @@ void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& 
 /// Cuts the range from `lower` to `upper` into counts.size() equal bins, and sets each count to the number of
 /// elements in its bin. A bin includes its lower edge, and the last one `upper` too. Elements outside the
 /// range, and NaNs, are not counted.
-template <detail::Wide T>
+template <detail::Arithmetic T>
 void histogram(const Queue& queue, const View<T>& input, const View<std::uint64_t>& counts,
                std::remove_const_t<T> lower, std::remove_const_t<T> upper) {
-    detail::histogram(queue, detail::typed(input), detail::typed(counts), detail::typed(lower),
-                      detail::typed(upper));
+    detail::histogram(queue, detail::typed(input), detail::typed(counts), detail::typed(+lower),
+                      detail::typed(+upper));
 }
 
 } // namespace cleat

@@ -27,6 +27,9 @@ public:
     /// Throws if the number is beyond 64 signed bits.
     std::int64_t to_int64() const;
 
+    /// The nearest double.
+    double to_double() const;
+
     bool operator==(const Integer& other) const = default;
     std::strong_ordering operator<=>(const Integer& other) const;
 

@@ -32,26 +32,26 @@ template <detail::Wide T>
 }
 
 /// The index of the first lowest element, or of the first NaN if there is one. Throws if `input` is empty.
-template <detail::Wide T>
+template <detail::Arithmetic T>
 [[nodiscard]] std::uint64_t argmin(const Queue& queue, const View<T>& input) {
     return detail::find_extreme(queue, detail::typed(input), detail::Extreme::lowest).index;
 }
 
 /// The index of the first highest element, or of the first NaN if there is one. Throws if `input` is empty.
-template <detail::Wide T>
+template <detail::Arithmetic T>
 [[nodiscard]] std::uint64_t argmax(const Queue& queue, const View<T>& input) {
     return detail::find_extreme(queue, detail::typed(input), detail::Extreme::highest).index;
 }
 
 /// The element at argmin().
-template <detail::Wide T>
+template <detail::Arithmetic T>
 [[nodiscard]] std::remove_const_t<T> minimum(const Queue& queue, const View<T>& input) {
     return detail::find_extreme(queue, detail::typed(input), detail::Extreme::lowest)
         .value.template as<std::remove_const_t<T>>();
 }
 
 /// The element at argmax().
-template <detail::Wide T>
+template <detail::Arithmetic T>
 [[nodiscard]] std::remove_const_t<T> maximum(const Queue& queue, const View<T>& input) {
     return detail::find_extreme(queue, detail::typed(input), detail::Extreme::highest)
         .value.template as<std::remove_const_t<T>>();

@@ -45,9 +45,9 @@ public:
         return sink;
     }
 
-    friend const detail::Target& target_of(const Sink& sink) { return sink.target_; }
-
 private:
+    friend class StreamedArgument;
+
     detail::Target target_;
 };
 
@@ -65,10 +65,10 @@ enum class Piece {
 class StreamedArgument {
 public:
     template <typename T>
-    StreamedArgument(const Stream<T>& stream) : source_{&source_of(stream)} {}
+    StreamedArgument(const Stream<T>& stream) : source_{&detail::source_of(stream)} {}
 
     template <typename T>
-    StreamedArgument(const Sink<T>& sink) : target_{&target_of(sink)} {}
+    StreamedArgument(const Sink<T>& sink) : target_{&sink.target_} {}
 
     StreamedArgument(Piece piece) : piece_{piece} {}
 

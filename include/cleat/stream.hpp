@@ -10,6 +10,9 @@
 
 namespace cleat {
 
+template <detail::Storable T>
+class Stream;
+
 namespace detail {
 
 /// Where a stream's elements come from: `memory`, `read`, or both.
@@ -22,6 +25,11 @@ struct Source {
     std::function<std::size_t(std::uint64_t first, std::span<std::byte>)> read;
     bool in_order = false; ///< `read` has to be called for one piece after the other
 };
+
+template <typename T>
+const Source& source_of(const Stream<T>& stream) {
+    return stream.source_;
+}
 
 template <typename T, typename Byte>
 std::span<T> elements_in(std::span<Byte> bytes) {
@@ -61,9 +69,10 @@ public:
         };
     }
 
-    friend const detail::Source& source_of(const Stream& stream) { return stream.source_; }
-
 private:
+    template <typename Element>
+    friend const detail::Source& detail::source_of(const Stream<Element>& stream);
+
     detail::Source source_;
 };
 

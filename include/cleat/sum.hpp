@@ -35,7 +35,7 @@ SumOf<T> sum(const Queue& queue, const View<T>& values) {
 
 template <detail::Number T>
 SumOf<T> sum(const Team& team, const Stream<T>& values, const StreamOptions& options = {}) {
-    return detail::exact_total<SumOf<T>>(team, source_of(values), nullptr, options);
+    return detail::exact_total<SumOf<T>>(team, detail::source_of(values), nullptr, options);
 }
 
 /// Throws if the two differ in size.
@@ -48,7 +48,7 @@ requires std::is_same_v<const T, const Same> SumOf<T> dot(const Queue& queue, co
 
 template <detail::Number T>
 SumOf<T> dot(const Team& team, const Stream<T>& x, const Stream<T>& y, const StreamOptions& options = {}) {
-    return detail::exact_total<SumOf<T>>(team, source_of(x), &source_of(y), options);
+    return detail::exact_total<SumOf<T>>(team, detail::source_of(x), &detail::source_of(y), options);
 }
 
 } // namespace cleat

@@ -3,6 +3,7 @@
 #include <cleat/queue.hpp>
 
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,8 @@ struct TeamOptions {
 struct SplitOptions {
     /// Pieces start at multiples of this, and are at least this long except at the end.
     std::uint64_t grain = 1;
+    /// The smallest piece that keeps a device busy, where that is more than a grain.
+    std::function<std::uint64_t(const Device&)> least;
     Progress progress;
 };
 
@@ -36,6 +39,7 @@ public:
 
     /// A device is opened when it first gets work.
     explicit Team(const std::vector<Device>& devices, const TeamOptions& options = {});
+    explicit Team(std::initializer_list<Device> devices) : Team(std::vector(devices)) {}
 
     /// A team of one, so that whatever takes a team takes a queue too.
     Team(const Queue& queue);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <random>
 #include <system_error>
@@ -10,6 +12,29 @@
 namespace cleat::base {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// The names of the temporary files, where a signal's handler can read them. A command has a few at a time.
+std::array<std::atomic<const char*>, 64> unfinished_files;
+
+void replace_unfinished_file(const char* old_name, const char* new_name) {
+    for (std::atomic<const char*>& slot : unfinished_files) {
+        if (const char* expected = old_name; slot.compare_exchange_strong(expected, new_name)) {
+            return;
+        }
+    }
+}
+
+} // namespace
+
+void remove_unfinished_files() noexcept {
+    for (const char* name : unfinished_files) {
+        if (name != nullptr) {
+            std::remove(name);
+        }
+    }
+}
 
 OutputFile::OutputFile(fs::path path) : path_{std::move(path)} {
     std::error_code absent;
@@ -21,10 +46,13 @@ OutputFile::OutputFile(fs::path path) : path_{std::move(path)} {
             path_ = fs::canonical(path_);
         }
         std::random_device random;
-        temporary_ = path_.parent_path() / fmt::format(".cleat-{:08x}{:08x}.part", random(), random());
-        file_ = std::fopen(temporary_.string().c_str(), "wbx");
+        temporary_ =
+            (path_.parent_path() / fmt::format(".cleat-{:08x}{:08x}.part", random(), random())).string();
+        replace_unfinished_file(nullptr, temporary_.c_str());
+        file_ = std::fopen(temporary_.c_str(), "wbx");
     }
     if (file_ == nullptr) {
+        forget_temporary();
         fail();
     }
 }
@@ -34,8 +62,8 @@ OutputFile::~OutputFile() {
         std::fclose(file_);
     }
     if (!temporary_.empty()) {
-        std::error_code ignored;
-        fs::remove(temporary_, ignored);
+        std::remove(temporary_.c_str());
+        forget_temporary();
     }
 }
 
@@ -51,8 +79,13 @@ void OutputFile::commit() {
     }
     if (!temporary_.empty()) {
         fs::rename(temporary_, path_);
-        temporary_.clear();
+        forget_temporary();
     }
+}
+
+void OutputFile::forget_temporary() {
+    replace_unfinished_file(temporary_.c_str(), nullptr);
+    temporary_.clear();
 }
 
 void OutputFile::fail() const {

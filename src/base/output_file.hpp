@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace cleat::base {
@@ -20,12 +21,17 @@ public:
 
 private:
     [[noreturn]] void fail() const;
+    void forget_temporary();
 
     std::filesystem::path path_;
-    std::filesystem::path temporary_; ///< empty when writing in place, and after commit()
+    std::string temporary_; ///< empty when writing in place, and after commit()
     std::FILE* file_ = nullptr;
 };
 
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Removes what OutputFiles have written and not committed. It is for the handler of a signal that ends the
+/// process.
+void remove_unfinished_files() noexcept;
 
 } // namespace cleat::base

@@ -86,6 +86,11 @@ std::string_view status_name(int status) {
 
 } // namespace
 
+bool is_resource_failure(int status) {
+    return status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES ||
+           status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_DEVICE_NOT_AVAILABLE;
+}
+
 std::string describe_status(int status) {
     return fmt::format("{} ({})", status_name(status), status);
 }

@@ -7,4 +7,7 @@ namespace cleat::base {
 /// An OpenCL status by name and number: "CL_OUT_OF_HOST_MEMORY (-6)".
 std::string describe_status(int status);
 
+/// Whether a status blames the machine and not the call: memory has run out, or the device is lost.
+bool is_resource_failure(int status);
+
 } // namespace cleat::base

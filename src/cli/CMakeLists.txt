@@ -1,10 +1,13 @@
 find_package(CLI11 REQUIRED)
 
+cleat_module(cli/values SOURCES values/values.cpp USES cleat_base)
+
 add_executable(cleat_command
     ants.cpp
     carve.cpp
     carve_request.cpp
     check.cpp
+    completion.cpp
     compute_options.cpp
     devices.cpp
     doctor.cpp
@@ -12,7 +15,10 @@ add_executable(cleat_command
     input_options.cpp
     main.cpp
     mandelbrot.cpp
+    manual_page.cpp
+    outline.cpp
     picture_options.cpp
+    process.cpp
     progress_bar.cpp
     run.cpp
     som.cpp
@@ -27,6 +33,7 @@ target_link_libraries(cleat_command PRIVATE
     cleat_apps_som
     cleat_base
     cleat_check_report
+    cleat_cli_values
     cleat_doctor
     cleat_io
     cleat_runner
@@ -40,3 +47,12 @@ if(TARGET cleat_rewriter)
     add_dependencies(cleat_command cleat_rewriter)
 endif()
 cleat_strict(cleat_command)
+
+# The manual page comes from the command line that the program declares.
+set(manual_template "${PROJECT_SOURCE_DIR}/packaging/cleat.1.in")
+set_target_properties(cleat_command PROPERTIES LINK_DEPENDS "${manual_template}")
+add_custom_command(TARGET cleat_command POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" "-DCLEAT=$<TARGET_FILE:cleat_command>" "-DVERSION=${PROJECT_VERSION}"
+            "-DTEMPLATE=${manual_template}" "-DOUTPUT=${PROJECT_BINARY_DIR}/packaging/cleat.1"
+            -P "${PROJECT_SOURCE_DIR}/cmake/write_manual.cmake"
+    VERBATIM)

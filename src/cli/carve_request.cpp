@@ -1,57 +1,32 @@
 #include "carve_request.hpp"
 
-#include "compute_options.hpp"
+#include "cli/values/values.hpp"
 #include "input_options.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <charconv>
+#include <cmath>
 
 namespace cleat::cli {
 namespace {
 
-constexpr double largest_carve_length = 1e12;
-
-/// Exactly `count` numbers, between any of the `separators`.
-std::vector<double> parse_lengths(std::string text, std::size_t count, std::string_view separators,
-                                  std::string_view form) {
-    const Error wrong{fmt::format("'{}' is not {}", text, form)};
-    std::ranges::replace_if(
-        text, [&](char letter) { return separators.find(letter) != std::string_view::npos; }, '\n');
-    std::vector<double> numbers;
-    for (std::string word : CLI::detail::split(text, '\n')) {
-        CLI::detail::trim(word);
-        const char* const end = word.data() + word.size();
-        double number = NAN;
-        const char* const stop =
-            std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, number).ptr;
-        if (stop != end || !(std::abs(number) <= largest_carve_length)) {
-            throw Error{wrong};
-        }
-        numbers.push_back(number);
-    }
-    if (numbers.size() != count) {
-        throw Error{wrong};
-    }
-    return numbers;
-}
-
-double parse_positive(const std::string& text) {
-    const double number = parse_lengths(text, 1, "", "a number such as 0.5").front();
-    if (!(number >= 1 / largest_carve_length)) {
+double parse_positive(std::string_view flag, const std::string& text) {
+    const double number = parse_lengths(flag, text, 1, "", "a number such as 0.5").front();
+    if (!(number >= 1 / largest_length)) {
         throw Error{fmt::format("'{}' is not above 0", text)};
     }
     return number;
 }
 
-carve::Point parse_point(const std::string& text) {
-    const std::vector<double> numbers = parse_lengths(text, 3, ",", "three numbers X,Y,Z");
+carve::Point parse_point(std::string_view flag, const std::string& text) {
+    const std::vector<double> numbers = parse_lengths(flag, text, 3, ",", "three numbers X,Y,Z");
     return {numbers[0], numbers[1], numbers[2]};
 }
 
 void set_grid(CarveRequest& request, const std::string& text) {
-    const std::vector<double> counts = parse_lengths(text, 3, "xX", "three counts such as 1000x500x100");
+    const std::vector<double> counts =
+        parse_lengths("--grid", text, 3, "xX", "three counts such as 1000x500x100");
     if (!std::ranges::all_of(counts, [](double count) { return count >= 1 && count == std::floor(count); })) {
         throw Error{fmt::format("'{}' has a count that is not a whole number from 1 on", text)};
     }
@@ -59,7 +34,8 @@ void set_grid(CarveRequest& request, const std::string& text) {
 }
 
 void set_stock(CarveRequest& request, const std::string& text) {
-    const std::vector<double> corners = parse_lengths(text, 6, ",", "two corners X0,Y0,Z0,X1,Y1,Z1");
+    const std::vector<double> corners =
+        parse_lengths("--stock", text, 6, ",", "two corners X0,Y0,Z0,X1,Y1,Z1");
     carve::Box& box = request.stock.emplace();
     box.include({corners[0], corners[1], corners[2]});
     box.include({corners[3], corners[4], corners[5]});
@@ -76,7 +52,8 @@ void add_work_offset(CarveRequest& request, const std::string& text) {
     std::string name = text.substr(0, text.find('='));
     std::ranges::replace(name, 'g', 'G');
     const std::size_t index = carve::work_offset_index(name);
-    request.gcode.work_offsets[index] = parse_point(text.substr(std::min(name.size() + 1, text.size())));
+    request.gcode.work_offsets[index] =
+        parse_point("--work-offset", text.substr(std::min(name.size() + 1, text.size())));
 }
 
 void add_carve_output(CarveRequest& request, const std::string& path) {
@@ -107,7 +84,9 @@ constexpr std::array<CarveFlag, 9> carve_flags{{
      [](CarveRequest& request, const std::string& text) { request.tools.add(text); }},
     {"--spacing", "MM", "Options", false,
      "Between cells (default: 0.1, or more on a large stock) or points (1)",
-     [](CarveRequest& request, const std::string& text) { request.spacing = parse_positive(text); }},
+     [](CarveRequest& request, const std::string& text) {
+         request.spacing = parse_positive("--spacing", text);
+     }},
     {"--out", "FILE", "Options", true, "Save the part as .stl, .png or .npy, or a point grid as .npy",
      add_carve_output},
     {"--stock", "X0,Y0,Z0,X1,Y1,Z1", gcode_group, false, "Two opposite corners (default: fitted to the job)",
@@ -116,11 +95,13 @@ constexpr std::array<CarveFlag, 9> carve_flags{{
     {"--work-offset", "G55=X,Y,Z", gcode_group, true, "Place a work offset that the file does not set",
      add_work_offset},
     {"--rapid", "MM/MIN", gcode_group, false, "The speed of G0, for the time estimate (default: 5000)",
-     [](CarveRequest& request, const std::string& text) { request.gcode.rapid_rate = parse_positive(text); }},
+     [](CarveRequest& request, const std::string& text) {
+         request.gcode.rapid_rate = parse_positive("--rapid", text);
+     }},
     {"--grid", "NXxNYxNZ", points_group, false, "Cut a grid of this many points along a path of x,y,z",
      set_grid},
     {"--origin", "X,Y,Z", points_group, false, "The first grid point (default: 0,0,0)",
-     [](CarveRequest& request, const std::string& text) { request.origin = parse_point(text); }},
+     [](CarveRequest& request, const std::string& text) { request.origin = parse_point("--origin", text); }},
 }};
 
 void declare_carve_flag(CLI::App& command, const CarveFlag& flag,

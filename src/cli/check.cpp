@@ -55,7 +55,7 @@ int run_check(const CheckOptions& options) {
         (options.fail_on == "warning" && report.count(check::Severity::warning) > 0)) {
         return exit_found_fault;
     }
-    return report.calls == 0 ? check::exit_no_opencl_call : report.end.status;
+    return report.calls == 0 ? check::exit_no_opencl_call : exit_status_of(report.end);
 }
 
 } // namespace

@@ -25,8 +25,4 @@ struct ComputeOptions {
 /// Parsing fills the result.
 std::shared_ptr<const ComputeOptions> declare_compute_options(CLI::App& command);
 
-/// A whole number as people type it: "1024000000", "1,024,000,000" or "1.024e9". Anything else is wrong usage
-/// of `flag`.
-std::uint64_t parse_count(const std::string& flag, const std::string& text);
-
 } // namespace cleat::cli

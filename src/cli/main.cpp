@@ -1,4 +1,7 @@
+#include "cli/values/values.hpp"
 #include "command.hpp"
+#include "outline.hpp"
+#include "process.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -29,10 +32,17 @@ const std::initializer_list<Subcommand> subcommands = {
     {"som", "Train a self-organizing map, or place rows on one", declare_som},
     {"check", "Run an OpenCL program and name its bugs", declare_check},
     {"trace", "Run an OpenCL program and show what kept its devices busy", declare_trace},
-    {"explain", "Explain a rule of cleat check", declare_explain},
+    {"explain", "Explain a rule of cleat check, or an OpenCL status", declare_explain},
     {"ants", "Simulate an ant colony that lays trails to its food", declare_ants},
     {"mandelbrot", "Draw the Mandelbrot set, at any depth", declare_mandelbrot},
 };
+
+int report_wrong_usage(const CLI::App& app, const std::exception& error) {
+    const auto chosen = app.get_subcommands();
+    fmt::print(stderr, "error: {}\n  help: run 'cleat {}--help'\n", error.what(),
+               chosen.empty() ? "" : chosen.front()->get_name() + " ");
+    return exit_wrong_usage;
+}
 
 int parse_and_run(int argc, char** argv) {
     CLI::App app{"OpenCL compute that is fast and never fails silently.", "cleat"};
@@ -42,6 +52,15 @@ int parse_and_run(int argc, char** argv) {
     for (const Subcommand& subcommand : subcommands) {
         CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary);
         actions[parser] = subcommand.declare(*parser);
+    }
+
+    // For the build and for the completion scripts, which are installed with this very program.
+    const std::vector<std::string> words{argv + 1, argv + argc};
+    if (!words.empty() && (words[0] == "__manual" || words[0] == "__complete")) {
+        const Outline outline = outline_of(app);
+        fmt::print("{}", words[0] == "__manual" ? manual_of(outline)
+                                                : completions_of(outline, std::span{words}.subspan(1)));
+        return exit_done;
     }
 
     try {
@@ -54,10 +73,12 @@ int parse_and_run(int argc, char** argv) {
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        const auto chosen = app.get_subcommands();
-        fmt::print(stderr, "error: {}\n  help: run 'cleat {}--help'\n", error.what(),
-                   chosen.empty() ? "" : chosen.front()->get_name() + " ");
-        return exit_wrong_usage;
+        return report_wrong_usage(app, error);
+    } catch (const BadValue& error) {
+        return report_wrong_usage(app, error);
+    } catch (const std::system_error& error) {
+        require_output_written(error.code().value()); // fmt's message would not name the stream
+        throw;
     }
 }
 
@@ -65,11 +86,10 @@ int parse_and_run(int argc, char** argv) {
 } // namespace cleat::cli
 
 int main(int argc, char** argv) {
+    cleat::cli::prepare_process();
     try {
         const int status = cleat::cli::parse_and_run(argc, argv);
-        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-            throw std::system_error{errno, std::generic_category(), "cannot write to standard output"};
-        }
+        cleat::cli::require_output_written(errno);
         return status;
     } catch (const std::bad_alloc&) {
         std::fputs("error: out of host memory\n", stderr);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/output_file.hpp"
+#include "check/report/launcher.hpp"
+#include "command.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -25,6 +27,11 @@ inline void add_program_words(CLI::App& command, std::vector<std::string>& words
         }
         words.insert(words.begin(), program->results().front());
     });
+}
+
+/// The program's own status, unless that would pass off a run that cleat could not follow as a success.
+inline int exit_status_of(const check::ProgramEnd& end) {
+    return end.is_incomplete && end.status == 0 ? exit_failed : end.status;
 }
 
 /// Fails now, and not after a long run, if a file that was asked for cannot be written.

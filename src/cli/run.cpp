@@ -1,4 +1,7 @@
 // cleat run.
+#include "base/environment.hpp"
+#include "check/report/launcher.hpp"
+#include "cli/values/values.hpp"
 #include "command.hpp"
 #include "compute_options.hpp"
 #include "input_options.hpp"
@@ -33,23 +36,6 @@ std::vector<std::pair<std::string, std::string>> assignments_of(const CLI::App& 
     return assignments;
 }
 
-/// "640,480" or "640x480".
-std::vector<std::uint64_t> parse_sizes(const std::string& flag, std::string text, std::size_t most) {
-    std::ranges::replace(text, 'x', ',');
-    std::vector<std::uint64_t> sizes;
-    for (const std::string& word : CLI::detail::split(text, ',')) {
-        if (word.size() == 3 && word.front() == '0') {
-            throw CLI::ValidationError{
-                flag, fmt::format("in '{}', commas separate dimensions, not thousands", text)};
-        }
-        sizes.push_back(parse_count(flag, word));
-    }
-    if (sizes.size() > most) {
-        throw CLI::ValidationError{flag, fmt::format("'{}' has more than {} dimensions", text, most)};
-    }
-    return sizes;
-}
-
 void add_outputs(const CLI::App& command, runner::Request& request) {
     for (const auto& [name, path] : assignments_of(command, "--out")) {
         if (!path.ends_with(".npy")) {
@@ -80,7 +66,7 @@ runner::Request request_from(const CLI::App& command, const std::vector<io::Inpu
         request.values[name] = text;
     }
     for (const auto& [name, text] : assignments_of(command, "--length")) {
-        request.lengths[name] = parse_sizes("--length", text, most_axes);
+        request.lengths[name] = parse_shape("--length", text, most_axes);
     }
     for (const auto& [name, text] : assignments_of(command, "--local")) {
         request.locals[name] = parse_count("--local", text);
@@ -88,7 +74,7 @@ runner::Request request_from(const CLI::App& command, const std::vector<io::Inpu
     for (const auto& [flag, sizes] :
          {std::pair{"--range", &request.range}, std::pair{"--group", &request.group}}) {
         if (command.count(flag) > 0) {
-            *sizes = parse_sizes(flag, command.get_option(flag)->as<std::string>(), 3);
+            *sizes = parse_shape(flag, command.get_option(flag)->as<std::string>(), 3);
         }
     }
     add_outputs(command, request);
@@ -97,7 +83,7 @@ runner::Request request_from(const CLI::App& command, const std::vector<io::Inpu
 
 /// Becomes `cleat check -- cleat run ...`, with the same arguments but --check.
 [[noreturn]] void rerun_under_checker(const CLI::App& command) {
-    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+    const std::string self = check::own_program();
     std::vector<std::string> words{self, "check", "--", self, "run"};
     for (const CLI::Option* option : command.get_options()) {
         for (const std::string& value :
@@ -116,6 +102,11 @@ runner::Request request_from(const CLI::App& command, const std::vector<io::Inpu
     throw std::system_error{errno, std::generic_category(), "cannot start " + self};
 }
 
+bool kernels_have_checks() {
+    const std::string bits = base::environment(check::checks_variable).value_or("0");
+    return check::Checks{static_cast<unsigned>(std::atoi(bits.c_str()))}.inside_kernels();
+}
+
 void run_and_report(const runner::Request& request, const ComputeOptions& options, bool shows_time) {
     const std::vector<Device> devices = Device::select(options.device);
     const std::string& device = devices.front().info().name;
@@ -127,15 +118,21 @@ void run_and_report(const runner::Request& request, const ComputeOptions& option
     for (const std::string& warning : outcome.warnings) {
         fmt::print(stderr, "warning: {}\n", warning);
     }
-    const double seconds = std::chrono::duration<double>{outcome.duration}.count();
+    const auto& duration = outcome.duration;
     if (options.json) {
         fmt::print("{}\n", json_text({{"kernel", outcome.kernel},
                                       {"device", device},
                                       {"range", outcome.range},
-                                      {"seconds", seconds}}));
+                                      {"seconds", duration ? Json(duration->count()) : Json()}}));
     } else if (shows_time) {
-        fmt::print("{}: {} work-items in {:.3f} ms on {}\n", outcome.kernel, fmt::join(outcome.range, " x "),
-                   1e3 * seconds, device);
+        fmt::print("{}: {} work-items {} on {}\n", outcome.kernel, fmt::join(outcome.range, " x "),
+                   duration ? fmt::format("in {:.3f} ms", 1e3 * duration->count())
+                            : "in a time that the driver does not tell,",
+                   device);
+    }
+    if ((options.json || shows_time) && kernels_have_checks()) {
+        fmt::print(stderr,
+                   "note: the time is that of the kernel with checks in it; run it unchecked for its own\n");
     }
 }
 

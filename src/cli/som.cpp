@@ -3,6 +3,7 @@
 #include "apps/som/files/text_results.hpp"
 #include "apps/som/files/training_folder.hpp"
 #include "base/units.hpp"
+#include "cli/values/values.hpp"
 #include "command.hpp"
 #include "input_options.hpp"
 #include "json_text.hpp"
@@ -69,14 +70,6 @@ void add_named_choice(CLI::App& command, const char* flag, Enum& target, std::sp
         ->type_name(fmt::format("{}", fmt::join(names, "|")));
 }
 
-std::uint32_t parse_som_count(const std::string& flag, const std::string& text, std::uint32_t least) {
-    const std::uint64_t count = parse_count(flag, text);
-    if (count < least || count > UINT32_MAX) {
-        throw CLI::ValidationError{flag, fmt::format("'{}' is not from {} to {}", text, least, UINT32_MAX)};
-    }
-    return static_cast<std::uint32_t>(count);
-}
-
 struct SomTraining {
     som::Lattice lattice{30, 30};
     som::TrainingOptions options;
@@ -84,12 +77,9 @@ struct SomTraining {
     som::FolderOptions output;
 
     void set_map(const std::string& text) {
-        const std::size_t cross = text.find_first_of("xX");
-        if (cross == std::string::npos) {
-            throw CLI::ValidationError{"--map", fmt::format("'{}' is not a size such as 30x40", text)};
-        }
-        lattice.rows = parse_som_count("--map", text.substr(0, cross), 1);
-        lattice.columns = parse_som_count("--map", text.substr(cross + 1), 1);
+        const auto [rows, columns] = parse_sides("--map", text, 1, UINT32_MAX);
+        lattice.rows = static_cast<std::uint32_t>(rows);
+        lattice.columns = static_cast<std::uint32_t>(columns);
     }
 
     void read_init() {
@@ -115,8 +105,9 @@ void declare_som_training(CLI::App& command, SomTraining& training) {
     command.add_flag("--hexagonal", training.lattice.hexagonal,
                      "Six neighbours for each unit, rather than eight");
     command.add_flag("--toroidal", training.lattice.toroidal, "Join the map's opposite edges");
-    add("--epochs", "N", "The passes over the data (default: 10)",
-        [&](const std::string& text) { options.epochs = parse_som_count("--epochs", text, 0); });
+    add("--epochs", "N", "The passes over the data (default: 10)", [&](const std::string& text) {
+        options.epochs = static_cast<std::uint32_t>(parse_count("--epochs", text, 0, UINT32_MAX));
+    });
     add("--seed", "N", "For the start (default: 1)",
         [&](const std::string& text) { options.seed = parse_count("--seed", text); });
     add("--init", "random|pca|FILE", "Start from random rows (default), the principal plane, or a codebook",

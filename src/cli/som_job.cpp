@@ -1,6 +1,7 @@
 #include "som_job.hpp"
 
 #include "flow/ranks.hpp"
+#include "process.hpp"
 #include "progress_bar.hpp"
 
 #include <fmt/format.h>
@@ -15,7 +16,7 @@ std::atomic<bool> som_job_interrupted{false};
 
 void note_som_interrupt(int /*signal*/) {
     som_job_interrupted = true;
-    std::signal(SIGINT, SIG_DFL);
+    std::signal(SIGINT, end_by_signal);
 }
 
 class RankFailure : public std::runtime_error {

@@ -1,4 +1,5 @@
 // cleat sum and cleat dot.
+#include "cli/values/values.hpp"
 #include "command.hpp"
 #include "compute_options.hpp"
 #include "input_options.hpp"

@@ -17,6 +17,9 @@ struct TraceOptions {
 int run_trace(const TraceOptions& options) {
     probe_output(options.out);
     const check::Timeline timeline = check::trace_program(options.program);
+    for (const std::string& failure : timeline.end.own_failures) {
+        fmt::print(stderr, "warning: {}\n", failure);
+    }
     if (timeline.calls == 0) {
         fmt::print(stderr, "cleat trace: no OpenCL call was seen\n  help: {}\n", check::no_call_help);
         return check::exit_no_opencl_call;
@@ -25,7 +28,7 @@ int run_trace(const TraceOptions& options) {
         base::write_whole_file(options.out, format_trace_events(timeline));
     }
     fmt::print("{}", format_summary(timeline));
-    return timeline.end.status;
+    return exit_status_of(timeline.end);
 }
 
 } // namespace

@@ -10,7 +10,9 @@ cleat_module(core
         kernel.cpp
         kernel_turns.cpp
         launch.cpp
+        loop_guard.cpp
         memory.cpp
+        memory_account.cpp
         parallel.cpp
         pinned_pool.cpp
         program.cpp
@@ -20,9 +22,10 @@ cleat_module(core
         shared_library.cpp
         signature.cpp
         slicing.cpp
+        streaming_copy.cpp
         transfer.cpp
         type_probe.cpp
     USES cleat_base Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(cleat_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(cleat_core PRIVATE nlohmann_json::nlohmann_json)
-cleat_embed(cleat_core sliced_grid.cl type_probe.cl NAMESPACE cleat::kernels)
+cleat_embed(cleat_core loop_guard.cl sliced_grid.cl type_probe.cl NAMESPACE cleat::kernels)

@@ -2,6 +2,7 @@
 
 #include "core/driver.hpp"
 
+#include <cleat/expression.hpp>
 #include <cleat/queue.hpp>
 
 namespace cleat::detail {
@@ -14,10 +15,10 @@ struct Access {
 
     static Kernel kernel(std::shared_ptr<KernelState> state) { return Kernel{std::move(state)}; }
 
-    /// Takes over a reference that the driver has just returned.
-    static Event event(cl_event fresh) {
+    static Event event(std::shared_ptr<_cl_event> handle, std::shared_ptr<MemoryAccount> account) {
         Event event;
-        event.last_ = Owned<cl_event>{fresh};
+        event.last_ = std::move(handle);
+        event.account_ = std::move(account);
         return event;
     }
 
@@ -31,6 +32,11 @@ struct Access {
     static Device described_as(Device device, DeviceInfo info) {
         device.info_ = std::make_shared<const DeviceInfo>(std::move(info));
         return device;
+    }
+
+    static const std::string& text(const Expression& expression) { return expression.text_; }
+    static const std::vector<Constant>& constants(const Expression& expression) {
+        return expression.constants_;
     }
 
     /// A launch whose argument types are only known at run time.

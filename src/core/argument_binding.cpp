@@ -181,6 +181,9 @@ void ArgumentBinding::bind_view(const Argument& argument) {
                            base::with_commas(region.offset()), device().view_alignment),
                "pass view.whole(), and view.offset() in a parameter of its own");
     }
+    if (region.memory()->is_unused()) {
+        unused_buffers_.push_back(region.memory().get());
+    }
     if (region.offset() != 0) {
         const cl_buffer_region bytes{region.offset(), region.size()};
         sub_buffers_.push_back(create("pass a view to a kernel", driver().clCreateSubBuffer, buffer,
@@ -217,6 +220,10 @@ void ArgumentBinding::require_element_type(const Argument& argument) const {
 void ArgumentBinding::set(std::size_t size, const void* value) const {
     if (const cl_int status = driver().clSetKernelArg(kernel_.native(), index_, size, value);
         status != CL_SUCCESS) {
+        if (base::is_resource_failure(status)) {
+            fail(status,
+                 fmt::format("pass '{}' to kernel '{}'", parameter().name, kernel_.signature().kernel));
+        }
         reject(fmt::format("does not take this argument of {}: {}", base::counted(size, "byte"),
                            base::describe_status(status)),
                {}, status);

@@ -12,6 +12,9 @@ class ArgumentBinding {
 public:
     ArgumentBinding(KernelState& kernel, std::span<const Argument> arguments);
 
+    /// The buffers among the arguments that no command has used yet.
+    std::span<Memory* const> unused_buffers() const { return unused_buffers_; }
+
 private:
     void bind(const Argument& argument);
     void bind_value(const Argument& argument);
@@ -33,6 +36,7 @@ private:
     cl_uint index_ = 0;
     std::uint64_t local_memory_;
     std::vector<Owned<cl_mem>> sub_buffers_;
+    std::vector<Memory*> unused_buffers_;
 };
 
 } // namespace cleat::detail

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 
 namespace cleat {
 namespace detail {
@@ -22,10 +22,9 @@ Owned<cl_context> create_context(const Device& device) {
 } // namespace
 
 ContextState::ContextState(Owned<cl_context> handle, Device device, const ContextOptions& options)
-    : handle_{std::move(handle)}, device_{std::move(device)}, account_{std::make_shared<MemoryAccount>()},
-      pinned_{handle_.get(), device_.native()} {
-    account_->limit = std::min(device_.info().memory, options.memory_limit.value_or(UINT64_MAX));
-}
+    : handle_{std::move(handle)}, account_{std::make_shared<MemoryAccount>(std::move(device),
+                                                                           options.memory_limit)},
+      pinned_{handle_.get(), *account_} {}
 
 std::shared_ptr<KernelState> ContextState::library_kernel(std::string_view source, std::string_view flags,
                                                           std::string_view name) {
@@ -38,7 +37,7 @@ std::shared_ptr<KernelState> ContextState::library_kernel(std::string_view sourc
     }
     LibraryProgram& known = programs_[key];
     if (!known.program) {
-        known.program = std::make_shared<ProgramState>(native(), device_, source, flags, Origin::library);
+        known.program = std::make_shared<ProgramState>(native(), account_, source, flags, Origin::library);
     }
     std::shared_ptr<KernelState>& kernel = known.kernels[std::string{name}];
     if (!kernel) {
@@ -61,11 +60,11 @@ const Device& Context::device() const {
 }
 
 std::uint64_t Context::memory_limit() const {
-    return state_->account()->limit;
+    return state_->account()->limit();
 }
 
 std::uint64_t Context::memory_in_use() const {
-    return state_->account()->in_use;
+    return state_->account()->in_use();
 }
 
 cl_context Context::native() const {

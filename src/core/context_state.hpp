@@ -1,29 +1,23 @@
 #pragma once
 
 #include "core/driver.hpp"
+#include "core/memory_account.hpp"
 #include "core/pinned_pool.hpp"
 
 #include <cleat/context.hpp>
 #include <cleat/program.hpp>
 
-#include <atomic>
 #include <map>
 #include <mutex>
 
 namespace cleat::detail {
-
-/// Counts the bytes of a context's buffers against its limit. Buffers share it, and may outlive the rest.
-struct MemoryAccount {
-    std::uint64_t limit = 0;
-    std::atomic<std::uint64_t> in_use{0};
-};
 
 class ContextState {
 public:
     ContextState(Owned<cl_context> handle, Device device, const ContextOptions& options);
 
     cl_context native() const { return handle_.get(); }
-    const Device& device() const { return device_; }
+    const Device& device() const { return account_->device(); }
     const std::shared_ptr<MemoryAccount>& account() const { return account_; }
     PinnedPool& pinned() { return pinned_; }
 
@@ -38,7 +32,6 @@ private:
     };
 
     Owned<cl_context> handle_;
-    Device device_;
     std::shared_ptr<MemoryAccount> account_;
     PinnedPool pinned_;
     std::mutex programs_mutex_;

@@ -36,6 +36,9 @@ DeviceInfo describe_device(cl_device_id device) {
     const std::string extensions = device_property<std::string>(device, CL_DEVICE_EXTENSIONS) + " ";
     const auto has = [&](const char* extension) { return extensions.find(extension) != std::string::npos; };
     const DeviceKind kind = kind_of(device_property<cl_device_type>(device, CL_DEVICE_TYPE));
+    const auto floats = device_property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG);
+    const auto doubles =
+        has("cl_khr_fp64 ") ? device_property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) : 0;
     return {
         .name = device_property<std::string>(device, CL_DEVICE_NAME),
         .vendor = device_property<std::string>(device, CL_DEVICE_VENDOR),
@@ -53,8 +56,8 @@ DeviceInfo describe_device(cl_device_id device) {
         .max_group_size = device_property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
         .max_group_shape = max_group_shape_of(device),
         .has_doubles = has("cl_khr_fp64 "),
-        .has_float_subnormals =
-            (device_property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0,
+        .has_float_subnormals = (floats & CL_FP_DENORM) != 0,
+        .has_fma = ((floats | doubles) & CL_FP_FMA) != 0, // Intel's CPU runtime claims it for doubles alone
         .shares_host_memory =
             kind == DeviceKind::cpu || device_property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
         .has_watchdog = has("cl_nv_device_attribute_query ") &&
@@ -90,25 +93,37 @@ std::vector<Id> list_ids(GetIds get_ids, cl_int none, std::string_view action) {
     return ids;
 }
 
-/// One broken platform must not hide the others, so its failure is recorded instead of thrown.
+/// One broken platform or device must not hide the others, so a failure is recorded instead of thrown.
+template <typename Step>
+void record_failure_in(Platform& platform, Step step) {
+    try {
+        step();
+    } catch (const Error& error) {
+        platform.problems.emplace_back(error.what());
+        platform.has_failed = true;
+    }
+}
+
+void add_device(Platform& platform, cl_device_id native) {
+    Device device{native};
+    if (const std::string_view obstacle = obstacle_to(device); !obstacle.empty()) {
+        platform.problems.push_back(fmt::format("'{}' {}", device.info().name, obstacle));
+    } else {
+        platform.devices.push_back(std::move(device));
+    }
+}
+
 Platform survey_platform(cl_platform_id id) {
     Platform platform{.name = "a platform with no name"};
-    try {
+    record_failure_in(platform, [&] {
         platform.name = query<std::string>(driver().clGetPlatformInfo, id, CL_PLATFORM_NAME);
         const auto get_ids = [id](auto... rest) {
             return driver().clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, rest...);
         };
         for (cl_device_id native : list_ids<cl_device_id>(get_ids, CL_DEVICE_NOT_FOUND, "list its devices")) {
-            Device device{native};
-            if (const std::string_view obstacle = obstacle_to(device); !obstacle.empty()) {
-                platform.problems.push_back(fmt::format("'{}' {}", device.info().name, obstacle));
-            } else {
-                platform.devices.push_back(std::move(device));
-            }
+            record_failure_in(platform, [&] { add_device(platform, native); });
         }
-    } catch (const Error& error) {
-        platform.problems.emplace_back(error.what());
-    }
+    });
     return platform;
 }
 
@@ -130,8 +145,12 @@ bool is_nvidia(const DeviceInfo& device) {
     return device.platform == "NVIDIA CUDA";
 }
 
+bool is_rusticl(const DeviceInfo& device) {
+    return device.platform == "rusticl";
+}
+
 bool is_pocl(const DeviceInfo& device) {
-    return device.platform == "Portable Computing Language";
+    return device.platform == pocl_platform;
 }
 
 bool limits_loop_turns(const DeviceInfo& device) {

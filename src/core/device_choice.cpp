@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <tuple>
 
@@ -70,16 +71,23 @@ std::vector<Device> choose_devices(const std::vector<Device>& ranked, std::strin
 std::vector<Device> Device::all() {
     std::vector<Device> devices;
     std::string reasons;
+    std::string failures;
     for (const detail::Platform& platform : detail::survey_platforms()) {
         devices.insert(devices.end(), platform.devices.begin(), platform.devices.end());
-        reasons += fmt::format("\n    {}: {}", platform.name,
-                               platform.problems.empty() ? "no device" : platform.problems.front());
+        const std::string reason =
+            fmt::format("\n    {}: {}{}", platform.name, platform.problems.empty() ? "no device" : "",
+                        fmt::join(platform.problems, "; "));
+        reasons += reason;
+        failures += platform.has_failed ? reason : "";
     }
     if (devices.empty()) {
         throw Error{"there is no OpenCL device to compute on:" +
                         (reasons.empty() ? " no driver loads" : reasons),
                     "'cleat doctor' finds out why; for a CPU device, install PoCL (Debian: pocl-opencl-icd)",
                     CL_DEVICE_NOT_FOUND};
+    }
+    if (static std::atomic_flag has_warned; !failures.empty() && !has_warned.test_and_set()) {
+        detail::warn("a device may be missing, because its driver failed:" + failures);
     }
     detail::rank_devices(devices);
     return devices;

@@ -5,7 +5,9 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cstdio>
+#include <exception>
 
 namespace cleat::detail {
 namespace {
@@ -44,7 +46,8 @@ const char* advice_for(cl_int status) {
     case CL_INVALID_COMMAND_QUEUE:
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
     case nvidia_illegal_access:
-        return "an earlier kernel may have accessed memory out of bounds or run into the display's watchdog: "
+        return "the device is lost or out of resources. A kernel may have accessed memory out of bounds or "
+               "run into the display's watchdog: "
                "run the program under 'cleat check'";
     case CL_DEVICE_NOT_AVAILABLE:
         return "the device is lost or in exclusive use: run 'cleat doctor'";
@@ -60,9 +63,28 @@ const Driver& driver() {
     return functions;
 }
 
-void fail(cl_int status, std::string_view action) {
-    throw Error{fmt::format("cannot {}: {}", action, base::describe_status(status)), advice_for(status),
-                status};
+void fail(cl_int status, std::string_view action, std::string_view details) {
+    throw Error{fmt::format("cannot {}: {}{}", action, base::describe_status(status), details),
+                advice_for(status), status};
+}
+
+void check_cleanup(cl_int status, const char* action) noexcept {
+    static std::atomic_flag has_warned;
+    if (status != CL_SUCCESS && std::uncaught_exceptions() == 0 && !has_warned.test_and_set()) {
+        warn(fmt::format("cannot {}: {}", action, base::describe_status(status)));
+    }
+}
+
+cl_int drain(cl_command_queue queue) {
+    const cl_int status = driver().clFinish(queue);
+    if (status != CL_SUCCESS) {
+        driver().clFinish(queue);
+    }
+    return status;
+}
+
+cl_int execution_status(cl_event event) {
+    return query<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
 void warn(std::string_view message) noexcept {

@@ -36,8 +36,8 @@ struct Driver {
 /// The loader's functions. It is opened at the first call, so that a program starts without one.
 const Driver& driver();
 
-/// Throws "cannot <action>: <status>", with what the status usually means.
-[[noreturn]] void fail(cl_int status, std::string_view action);
+/// Throws "cannot <action>: <status><details>", with what the status usually means.
+[[noreturn]] void fail(cl_int status, std::string_view action, std::string_view details = {});
 
 inline void check(cl_int status, std::string_view action) {
     if (status != CL_SUCCESS) {
@@ -48,13 +48,35 @@ inline void check(cl_int status, std::string_view action) {
 /// Reports a failure that cannot be thrown, or that was worked around, on standard error.
 void warn(std::string_view message) noexcept;
 
+/// Warns of a failure in tidying up, which changes no result. A lost device causes many, so only the first is
+/// shown.
+void check_cleanup(cl_int status, const char* action) noexcept;
+
+/// clFinish. One that fails may not have waited, so it is tried again before host memory is given up.
+cl_int drain(cl_command_queue queue);
+
+/// Negative if the command failed.
+cl_int execution_status(cl_event event);
+
 struct Release {
-    void operator()(cl_context handle) const { driver().clReleaseContext(handle); }
-    void operator()(cl_command_queue handle) const { driver().clReleaseCommandQueue(handle); }
-    void operator()(cl_mem handle) const { driver().clReleaseMemObject(handle); }
-    void operator()(cl_program handle) const { driver().clReleaseProgram(handle); }
-    void operator()(cl_kernel handle) const { driver().clReleaseKernel(handle); }
-    void operator()(cl_event handle) const { driver().clReleaseEvent(handle); }
+    void operator()(cl_context handle) const {
+        check_cleanup(driver().clReleaseContext(handle), "release a context");
+    }
+    void operator()(cl_command_queue handle) const {
+        check_cleanup(driver().clReleaseCommandQueue(handle), "release a queue");
+    }
+    void operator()(cl_mem handle) const {
+        check_cleanup(driver().clReleaseMemObject(handle), "release a buffer");
+    }
+    void operator()(cl_program handle) const {
+        check_cleanup(driver().clReleaseProgram(handle), "release a program");
+    }
+    void operator()(cl_kernel handle) const {
+        check_cleanup(driver().clReleaseKernel(handle), "release a kernel");
+    }
+    void operator()(cl_event handle) const {
+        check_cleanup(driver().clReleaseEvent(handle), "release an event");
+    }
 };
 
 template <typename Handle>

@@ -1,18 +1,24 @@
-#include "core/driver.hpp"
+#include "base/device_time.hpp"
+#include "core/memory_account.hpp"
 
 #include <cleat/event.hpp>
 
 namespace cleat {
 namespace {
 
-/// Throws if the command failed.
-cl_int execution_status(cl_event event) {
-    const auto status =
-        detail::query<cl_int>(detail::driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    if (status < 0) {
-        detail::fail(status, "complete a command on the device");
+/// Throws if the command failed, or one before it did. `account` may be null.
+bool has_completed(cl_event event, detail::MemoryAccount* account) {
+    constexpr std::string_view action = "complete a command on the device";
+    const cl_int status = detail::execution_status(event);
+    if (status > CL_COMPLETE) {
+        return false;
     }
-    return status;
+    if (account != nullptr) {
+        account->verify();
+        account->check(status, action);
+    }
+    detail::check(status, action);
+    return true;
 }
 
 cl_ulong timestamp(cl_event event, cl_profiling_info moment) {
@@ -37,12 +43,12 @@ void Event::wait() const {
         return;
     }
     const cl_int status = detail::driver().clWaitForEvents(1, &event);
-    execution_status(event);
+    has_completed(event, account_.get());
     detail::check(status, "wait for the device");
 }
 
 bool Event::done() const {
-    if (!last_ || execution_status(native()) == CL_COMPLETE) {
+    if (!last_ || has_completed(native(), account_.get())) {
         return true;
     }
     // Without a flush, a driver may never start the command that the caller is polling for.
@@ -59,7 +65,12 @@ std::chrono::nanoseconds Event::duration() const {
     }
     wait();
     const cl_ulong start = timestamp(first_ ? first_.get() : native(), CL_PROFILING_COMMAND_START);
-    return std::chrono::nanoseconds{timestamp(native(), CL_PROFILING_COMMAND_END) - start};
+    const cl_ulong end = timestamp(native(), CL_PROFILING_COMMAND_END);
+    if (!base::is_measured_time(end)) {
+        throw Error{"this event has no duration, because its driver does not time commands",
+                    "measure on the host, around Event::wait()", CL_PROFILING_INFO_NOT_AVAILABLE};
+    }
+    return std::chrono::nanoseconds{end - start};
 }
 
 } // namespace cleat

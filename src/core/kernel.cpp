@@ -1,5 +1,7 @@
 #include "core/kernel_state.hpp"
 
+#include "core/loop_guard.hpp"
+
 #include <cleat/queue.hpp>
 
 namespace cleat {
@@ -34,6 +36,17 @@ KernelState::KernelState(std::shared_ptr<ProgramState> program, Owned<cl_kernel>
     : program_{std::move(program)}, handle_{std::move(handle)},
       signature_{std::move(signature)}, limits_{read_limits(handle_.get(), program_->device().native())},
       turns_{KernelTurns::of(program_->device().info(), signature_.kernel)} {}
+
+KernelState* KernelState::loop_guard() {
+    if (!program_->needs_loop_guard()) {
+        return nullptr;
+    }
+    const std::scoped_lock lock{argument_mutex_};
+    if (!loop_guard_) {
+        loop_guard_ = build_loop_guard(*this);
+    }
+    return loop_guard_->get();
+}
 
 } // namespace detail
 

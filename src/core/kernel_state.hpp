@@ -26,6 +26,9 @@ public:
     const KernelLimits& limits() const { return limits_; }
     KernelTurns* turns() const { return turns_; }
 
+    /// What is launched in this kernel's place where loops may be cut short, or null. See loop_guard.hpp.
+    KernelState* loop_guard();
+
     /// Arguments are state of the kernel, so this is held from setting them until the launch is enqueued.
     std::mutex& argument_mutex() { return argument_mutex_; }
 
@@ -36,6 +39,7 @@ private:
     KernelLimits limits_;
     KernelTurns* turns_;
     std::mutex argument_mutex_;
+    std::optional<std::unique_ptr<KernelState>> loop_guard_; ///< none until it is first asked for
 };
 
 } // namespace cleat::detail

@@ -22,11 +22,24 @@ std::unique_lock<std::mutex> KernelTurns::take(const std::shared_ptr<_cl_command
     std::unique_lock lock{mutex_};
     if (const std::shared_ptr<_cl_command_queue> last = last_queue_.lock(); last != queue) {
         if (last) {
-            driver().clFinish(last.get()); // a failure there is reported by that queue
+            check_cleanup(drain(last.get()),
+                          "wait for another queue"); // a lasting failure is that queue's to report
         }
         last_queue_ = queue;
     }
     return lock;
+}
+
+/// The order of a set keeps two threads from waiting for each other's locks.
+std::vector<std::unique_lock<std::mutex>> KernelTurns::pause(const DeviceInfo& device,
+                                                             const std::set<std::string>& kernels) {
+    std::vector<std::unique_lock<std::mutex>> locks;
+    for (const std::string& kernel : kernels) {
+        if (KernelTurns* turns = of(device, kernel)) {
+            locks.push_back(turns->take(nullptr));
+        }
+    }
+    return locks;
 }
 
 } // namespace cleat::detail

@@ -1,11 +1,14 @@
 // PoCL before version 6 aborts the process when one kernel runs twice at once with grids of different sizes,
 // even in different contexts or on different devices. There, a kernel runs in one queue at a time. That costs
-// little, since one launch already has all the cores.
+// little, since one launch already has all the cores. Reading a program's binary counts as a run of each of
+// its kernels, because PoCL loads them for it.
 #pragma once
 
 #include <cleat/device.hpp>
 
 #include <mutex>
+#include <set>
+#include <vector>
 
 namespace cleat::detail {
 
@@ -16,6 +19,10 @@ public:
 
     /// Waits for the kernel's launches in any other queue. Enqueue the launch before the lock ends.
     [[nodiscard]] std::unique_lock<std::mutex> take(const std::shared_ptr<_cl_command_queue>& queue);
+
+    /// Waits for these kernels' launches in all queues. No other starts before the locks end.
+    [[nodiscard]] static std::vector<std::unique_lock<std::mutex>>
+    pause(const DeviceInfo& device, const std::set<std::string>& kernels);
 
 private:
     std::mutex mutex_;

@@ -3,6 +3,7 @@
 #include "core/access.hpp"
 #include "core/argument_binding.hpp"
 #include "core/grid_check.hpp"
+#include "core/loop_guard.hpp"
 #include "core/slicing.hpp"
 
 #include <fmt/format.h>
@@ -15,21 +16,24 @@ std::array<std::size_t, 3> as_sizes(const Grid::Shape& shape) {
     return {shape[0], shape[1], shape[2]};
 }
 
-[[noreturn]] void fail_launch(const KernelState& kernel, const Grid& grid, cl_int status) {
+[[noreturn]] void fail_launch(const QueueState& queue, const KernelState& kernel, const Grid& grid,
+                              cl_int status) {
     std::string action = fmt::format("launch kernel '{}' over {} work-items", kernel.signature().kernel,
                                      describe_shape(grid.items(), grid.dimensions()));
     if (volume(grid.group()) > kernel.limits().max_group_size) {
         action += fmt::format(" in groups of {}, where the driver promises only {}", volume(grid.group()),
                               kernel.limits().max_group_size);
     }
-    fail(status, action);
+    queue.account().fail(status, action);
 }
 
-} // namespace
-
-void enqueue_launch(QueueState& queue, KernelState& kernel, const Grid& grid,
-                    std::span<const Argument> arguments, const std::array<std::size_t, 3>* offset,
-                    Event* event) {
+void enqueue_as_is(QueueState& queue, KernelState& kernel, const Grid& grid,
+                   std::span<const Argument> arguments, const std::array<std::size_t, 3>* offset,
+                   Event* event) {
+    if (kernel.program().device().info().kind == DeviceKind::cpu) {
+        queue.account()
+            .verify(); // there, an index from a buffer that was never filled would crash the process
+    }
     {
         const ArgumentBinding binding{kernel, arguments};
         if (volume(grid.items()) == 0) {
@@ -39,19 +43,31 @@ void enqueue_launch(QueueState& queue, KernelState& kernel, const Grid& grid,
         const std::array group = as_sizes(grid.group());
         const auto turn =
             kernel.turns() != nullptr ? kernel.turns()->take(queue.handle()) : std::unique_lock<std::mutex>{};
-        cl_event launched = nullptr;
-        const cl_int status = driver().clEnqueueNDRangeKernel(
-            queue.native(), kernel.native(), grid.dimensions(), offset != nullptr ? offset->data() : nullptr,
-            items.data(), grid.has_group() ? group.data() : nullptr, 0, nullptr,
-            event != nullptr ? &launched : nullptr);
+        const cl_int status = queue.enqueue(binding.unused_buffers(), event, [&](cl_event* launched) {
+            return driver().clEnqueueNDRangeKernel(queue.native(), kernel.native(), grid.dimensions(),
+                                                   offset != nullptr ? offset->data() : nullptr, items.data(),
+                                                   grid.has_group() ? group.data() : nullptr, 0, nullptr,
+                                                   launched);
+        });
         if (status != CL_SUCCESS) {
-            fail_launch(kernel, grid, status);
-        }
-        if (event != nullptr) {
-            *event = Access::event(launched);
+            fail_launch(queue, kernel, grid, status);
         }
     }
     queue.note_command();
+}
+
+} // namespace
+
+void enqueue_launch(QueueState& queue, KernelState& kernel, const Grid& grid,
+                    std::span<const Argument> arguments, const std::array<std::size_t, 3>* offset,
+                    Event* event) {
+    KernelState* guard = kernel.loop_guard();
+    if (guard == nullptr) {
+        return enqueue_as_is(queue, kernel, grid, arguments, offset, event);
+    }
+    run_loop_guard(queue, kernel, arguments, [&](std::span<const Argument> extended) {
+        enqueue_as_is(queue, *guard, grid, extended, offset, event);
+    });
 }
 
 } // namespace detail

@@ -1,6 +1,5 @@
 #include "core/memory.hpp"
 
-#include "base/status.hpp"
 #include "base/units.hpp"
 #include "core/access.hpp"
 #include "core/queue_state.hpp"
@@ -12,48 +11,6 @@
 namespace cleat::detail {
 namespace {
 
-/// Two sizes that would look the same when rounded are given to the byte.
-std::string size_beside(std::uint64_t size, std::uint64_t other) {
-    const std::string rounded = base::format_bytes(size);
-    return size != other && rounded == base::format_bytes(other) ? base::counted(size, "byte") : rounded;
-}
-
-[[noreturn]] void refuse_allocation(std::string_view size, const Device& device, std::string_view reason,
-                                    cl_int status = CL_SUCCESS) {
-    throw Error{fmt::format("cannot allocate {} on '{}': {}", size, device.info().name, reason),
-                "use cleat::Stream to process the data in pieces", status};
-}
-
-std::string describe_usage(const ContextState& context, std::uint64_t in_use) {
-    const std::uint64_t limit = context.account()->limit;
-    return fmt::format("{} {}, of which {} in use",
-                       limit < context.device().info().memory ? "the memory limit is" : "its memory is",
-                       base::format_bytes(limit), base::format_bytes(in_use));
-}
-
-/// Drivers allocate lazily and some accept any size, so the limits are checked here. Forcing the
-/// allocation with clEnqueueMigrateMemObjects is no option: from several threads, it hangs NVIDIA's driver.
-void charge_account(const ContextState& context, std::uint64_t count, std::size_t element_size) {
-    const Device& device = context.device();
-    const std::uint64_t most = device.info().max_buffer;
-    if (count > most / element_size) {
-        const bool overflows = count > UINT64_MAX / element_size;
-        const std::uint64_t size = count * element_size;
-        refuse_allocation(overflows
-                              ? fmt::format("{} elements of {} bytes", base::with_commas(count), element_size)
-                              : size_beside(size, most),
-                          device, "one buffer may hold at most " + size_beside(most, size));
-    }
-    MemoryAccount& account = *context.account();
-    const std::uint64_t size = count * element_size;
-    std::uint64_t in_use = account.in_use;
-    do {
-        if (size > account.limit - in_use) {
-            refuse_allocation(base::format_bytes(size), device, describe_usage(context, in_use));
-        }
-    } while (!account.in_use.compare_exchange_weak(in_use, in_use + size));
-}
-
 std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count, std::size_t element_size) {
     if (count == 0) {
         return nullptr;
@@ -62,7 +19,7 @@ std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count,
     if (count > largest_allocation(queue.context()) / element_size) {
         Access::state(queue).drop_spares();
     }
-    charge_account(context, count, element_size);
+    context.account()->charge(count, element_size);
     const std::uint64_t size = count * element_size;
     cl_int status = CL_SUCCESS;
     Owned<cl_mem> handle{
@@ -70,11 +27,7 @@ std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count,
     auto memory = std::make_shared<Memory>(std::move(handle), context.native(), size, context.account());
     if (status != CL_SUCCESS) {
         memory.reset();
-        refuse_allocation(base::format_bytes(size), context.device(),
-                          fmt::format("the driver answers {}; {} by this context",
-                                      base::describe_status(status),
-                                      describe_usage(context, context.account()->in_use)),
-                          status);
+        context.account()->fail(status, "allocate " + base::format_bytes(size));
     }
     Access::state(queue).note_allocation(size);
     return memory;
@@ -91,7 +44,7 @@ std::shared_ptr<Memory> adopt_memory(cl_mem native) {
 
 Memory::~Memory() {
     if (account_) {
-        account_->in_use -= size_;
+        account_->refund(size_);
     }
 }
 

@@ -32,11 +32,16 @@ public:
     /// The number of live mappings that read, or that write.
     std::atomic<int>& mappings(Use use) { return use == Use::write ? writing_mappings_ : reading_mappings_; }
 
+    /// Until a command has used it, the driver may not have allocated it.
+    bool is_unused() const { return is_unused_.load(std::memory_order_relaxed); }
+    void note_use() { is_unused_ = false; }
+
 private:
     Owned<cl_mem> handle_;
     cl_context context_;
     std::uint64_t size_;
     std::shared_ptr<MemoryAccount> account_;
+    std::atomic<bool> is_unused_{true};
     std::atomic<int> reading_mappings_{0};
     std::atomic<int> writing_mappings_{0};
 };

@@ -1,6 +1,7 @@
 #include "core/pinned_pool.hpp"
 
 #include "core/access.hpp"
+#include "core/queue_state.hpp"
 
 namespace cleat::detail {
 
@@ -10,40 +11,47 @@ PinnedPool::Lease::~Lease() {
 }
 
 std::span<std::byte> PinnedPool::Lease::bytes() {
-    std::exchange(block_.transfer, {}).wait();
+    block_.transfer.wait();
+    block_.transfer = {};
+    std::exchange(earlier_, {}).wait();
     return {block_.bytes, block_size};
 }
 
-void PinnedPool::Lease::upload(cl_command_queue queue, cl_mem target, std::uint64_t offset,
-                               std::size_t size) {
-    cl_event event = nullptr;
-    check(driver().clEnqueueWriteBuffer(queue, target, CL_FALSE, offset, size, bytes().data(), 0, nullptr,
-                                        &event),
-          "upload to the device");
-    block_.transfer = Access::event(event);
-    check(driver().clFlush(queue), "upload to the device");
+template <typename Enqueue>
+void PinnedPool::Lease::start_transfer(std::string_view action, Enqueue enqueue, const Queue& queue,
+                                       const Region& region) {
+    if (std::exchange(last_queue_, queue.native()) != queue.native() || earlier_.native() != nullptr) {
+        bytes();
+    }
+    earlier_ = block_.transfer;
+    Access::state(queue).enqueue(action, region, &block_.transfer, [&](cl_event* event) {
+        return enqueue(queue.native(), region.native(), CL_FALSE, region.offset(), region.size(),
+                       block_.bytes, 0, nullptr, event);
+    });
+    check(driver().clFlush(queue.native()), action);
 }
 
-void PinnedPool::Lease::download(cl_command_queue queue, cl_mem source, std::uint64_t offset,
-                                 std::size_t size) {
-    cl_event event = nullptr;
-    check(driver().clEnqueueReadBuffer(queue, source, CL_FALSE, offset, size, bytes().data(), 0, nullptr,
-                                       &event),
-          "download from the device");
-    block_.transfer = Access::event(event);
-    check(driver().clFlush(queue), "download from the device");
+void PinnedPool::Lease::upload(const Queue& queue, const Region& target) {
+    start_transfer("upload to the device", driver().clEnqueueWriteBuffer, queue, target);
 }
 
+void PinnedPool::Lease::download(const Queue& queue, const Region& source) {
+    start_transfer("download from the device", driver().clEnqueueReadBuffer, queue, source);
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw
 PinnedPool::~PinnedPool() {
+    constexpr const char* action = "release pinned host memory";
     for (const Block& block : free_) {
         if (cl_event transfer = block.transfer.native()) {
-            driver().clWaitForEvents(1, &transfer);
+            check_cleanup(driver().clWaitForEvents(1, &transfer), action);
         }
-        driver().clEnqueueUnmapMemObject(mapping_queue_.get(), block.buffer.get(), block.bytes, 0, nullptr,
-                                         nullptr);
+        check_cleanup(driver().clEnqueueUnmapMemObject(mapping_queue_.get(), block.buffer.get(), block.bytes,
+                                                       0, nullptr, nullptr),
+                      action);
     }
     if (mapping_queue_) {
-        driver().clFinish(mapping_queue_.get());
+        check_cleanup(drain(mapping_queue_.get()), action);
     }
 }
 
@@ -57,8 +65,8 @@ PinnedPool::Block PinnedPool::take() {
             return block;
         }
         if (!mapping_queue_) {
-            mapping_queue_ = create(action, driver().clCreateCommandQueue, context_, device_,
-                                    cl_command_queue_properties{});
+            mapping_queue_ = create(action, driver().clCreateCommandQueue, context_,
+                                    account_.device().native(), cl_command_queue_properties{});
         }
     }
     Block block{.buffer = create(action, driver().clCreateBuffer, context_,
@@ -67,7 +75,7 @@ PinnedPool::Block PinnedPool::take() {
     block.bytes = static_cast<std::byte*>(driver().clEnqueueMapBuffer(
         mapping_queue_.get(), block.buffer.get(), CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, block_size, 0,
         nullptr, nullptr, &status));
-    check(status, action);
+    account_.check(status, action);
     return block;
 }
 

@@ -1,9 +1,9 @@
 // Page-locked host memory, from which a GPU transfers many times faster than from ordinary memory.
 #pragma once
 
-#include "core/driver.hpp"
+#include "core/memory_account.hpp"
 
-#include <cleat/event.hpp>
+#include <cleat/queue.hpp>
 
 #include <deque>
 #include <mutex>
@@ -33,16 +33,23 @@ public:
         /// Waits until no transfer uses the block.
         std::span<std::byte> bytes();
 
-        /// Starts a transfer of the block's first `size` bytes.
-        void upload(cl_command_queue queue, cl_mem target, std::uint64_t offset, std::size_t size);
-        void download(cl_command_queue queue, cl_mem source, std::uint64_t offset, std::size_t size);
+        /// Starts a transfer between a region and the start of the block. In one queue, it follows the
+        /// transfer before it with no wait on the host.
+        void upload(const Queue& queue, const Region& target);
+        void download(const Queue& queue, const Region& source);
 
     private:
+        template <typename Enqueue>
+        void start_transfer(std::string_view action, Enqueue enqueue, const Queue& queue,
+                            const Region& region);
+
         PinnedPool& pool_;
         Block block_;
+        cl_command_queue last_queue_ = nullptr;
+        Event earlier_; ///< a transfer before the block's last, in the same queue, which may yet have failed
     };
 
-    PinnedPool(cl_context context, cl_device_id device) : context_{context}, device_{device} {}
+    PinnedPool(cl_context context, const MemoryAccount& account) : context_{context}, account_{account} {}
     PinnedPool(const PinnedPool&) = delete;
     PinnedPool& operator=(const PinnedPool&) = delete;
     ~PinnedPool();
@@ -51,7 +58,7 @@ private:
     Block take();
 
     cl_context context_;
-    cl_device_id device_;
+    const MemoryAccount& account_;
     std::mutex mutex_;
     Owned<cl_command_queue> mapping_queue_;
     std::deque<Block> free_;

@@ -1,7 +1,10 @@
 #include "base/source_lines.hpp"
+#include "base/status.hpp"
+#include "base/text_file.hpp"
 #include "core/access.hpp"
 #include "core/context_state.hpp"
 #include "core/kernel_state.hpp"
+#include "core/loop_guard.hpp"
 #include "core/platforms.hpp"
 #include "core/program_cache.hpp"
 #include "core/program_state.hpp"
@@ -11,9 +14,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <sstream>
 
 namespace cleat {
@@ -31,12 +31,16 @@ Owned<cl_program> build_from_binary(cl_context context, const Device& device,
     cl_device_id id = device.native();
     const std::size_t size = binary.size();
     const std::uint8_t* bytes = binary.data();
+    cl_int status = CL_SUCCESS;
     Owned<cl_program> program{
-        driver().clCreateProgramWithBinary(context, 1, &id, &size, &bytes, nullptr, nullptr)};
-    if (program && build_for(program.get(), device, flags) != CL_SUCCESS) {
-        program.reset();
+        driver().clCreateProgramWithBinary(context, 1, &id, &size, &bytes, nullptr, &status)};
+    if (status == CL_SUCCESS) {
+        status = build_for(program.get(), device, flags);
     }
-    return program;
+    if (base::is_resource_failure(status)) {
+        warn("cannot load a program from the cache, so it is built again: " + base::describe_status(status));
+    }
+    return status == CL_SUCCESS ? std::move(program) : nullptr;
 }
 
 /// Empty if the driver gives none, or if the context has other devices too.
@@ -67,7 +71,7 @@ std::string with_line_directive(std::string_view source, std::string_view file) 
     if (source.starts_with(byte_order_mark)) {
         source.remove_prefix(byte_order_mark.size());
     }
-    return source.starts_with("#line") ? std::string{source} : fmt::format("#line 1 {:?}\n{}", file, source);
+    return source.starts_with("#line") ? std::string{source} : base::line_directive(file).append(source);
 }
 
 std::vector<std::string> names_of(const std::vector<Signature>& signatures) {
@@ -103,10 +107,11 @@ Owned<cl_program> build_from_source(cl_context context, const Device& device, co
     return program;
 }
 
-ProgramState::ProgramState(cl_context context, Device device, std::string_view source, std::string_view flags,
-                           Origin origin)
-    : context_{context}, device_{std::move(device)}, origin_{origin},
-      source_{with_line_directive(source, "source")}, flags_{flags} {
+ProgramState::ProgramState(cl_context context, std::shared_ptr<MemoryAccount> account,
+                           std::string_view source, std::string_view flags, Origin origin)
+    : context_{context}, account_{std::move(account)}, device_{account_->device()}, origin_{origin},
+      source_{with_line_directive(source, "source")}, flags_{flags}, needs_loop_guard_{may_lose_loops(
+                                                                         device_.info(), source)} {
     build();
 }
 
@@ -138,8 +143,10 @@ void ProgramState::build() {
                     "beside a kernel with no parameters");
     }
     signatures_ = read_signatures(native());
-    resolve_named_types(signatures_, context_, device_, source_, flags);
+    resolve_named_types(signatures_, context_, account_, source_, flags);
     if (entry.usable()) {
+        const std::vector<std::string> names = names_of(signatures_);
+        const auto paused = KernelTurns::pause(device_.info(), {names.begin(), names.end()});
         if (std::vector<std::uint8_t> binary = binary_of(native()); !binary.empty()) {
             entry.store({std::move(binary), signatures_});
         }
@@ -163,9 +170,13 @@ ProgramState& ProgramState::sliced_twin() {
     const std::scoped_lock lock{twin_mutex_};
     if (!sliced_twin_) {
         sliced_twin_ = std::make_shared<ProgramState>(
-            context_, device_, std::string{kernels::sliced_grid} + source_, flags_, Origin::library);
+            context_, account_, std::string{kernels::sliced_grid} + source_, flags_, Origin::library);
     }
     return *sliced_twin_;
+}
+
+Owned<cl_program> ProgramState::build_with(std::string_view appendix) const {
+    return build_from_source(context_, device_, source_ + std::string{appendix}, flags_);
 }
 
 Kernel library_kernel(const Queue& queue, std::string_view source, std::string_view flags,
@@ -175,21 +186,31 @@ Kernel library_kernel(const Queue& queue, std::string_view source, std::string_v
 
 } // namespace detail
 
-Program::Program(const Queue& queue, std::string_view source, std::string_view flags)
-    : state_{std::make_shared<detail::ProgramState>(queue.context().native(), queue.device(), source, flags,
-                                                    detail::Origin::user)} {}
+Program::Program(const Queue& queue, std::string_view source, std::string_view flags) {
+    if (source.ends_with(".cl") && source.find_first_of("\n(") == std::string_view::npos) {
+        throw Error{fmt::format("'{}' is a file's name, and a Program takes the source itself", source),
+                    "use Program::from_file, or cleat_embed() in CMake"};
+    }
+    state_ = std::make_shared<detail::ProgramState>(queue.context().native(),
+                                                    detail::Access::state(queue.context()).account(), source,
+                                                    flags, detail::Origin::user);
+}
 
 Program::Program(const Queue& queue, cl_program native)
     : state_{std::make_shared<detail::ProgramState>(
           queue.device(), detail::retain(detail::driver().clRetainProgram, native))} {}
 
 Program Program::from_file(const Queue& queue, const std::string& path, std::string_view flags) {
-    std::ifstream file{path, std::ios::binary};
-    file.peek(); // a folder opens, and fails only when it is read
-    if (!file.is_open() || file.bad()) {
-        throw Error{fmt::format("cannot read '{}': {}", path, std::strerror(errno))};
+    std::string source;
+    try {
+        source = base::read_text_file(path);
+    } catch (const std::runtime_error& error) {
+        throw Error{error.what()};
     }
-    const std::string source{std::istreambuf_iterator<char>{file}, {}};
+    if (source.find("include") == std::string::npos && flags.find("include") == std::string_view::npos) {
+        return {queue, detail::with_line_directive(source, path),
+                flags}; // no driver takes every folder's name
+    }
     const std::string folder = std::filesystem::absolute(path).parent_path().string();
     // Not every driver understands quotes, so they are used only where they are needed.
     const std::string_view quote = folder.find(' ') == std::string::npos ? "" : "\"";

@@ -1,19 +1,17 @@
 #include "core/program_cache.hpp"
 
+#include "base/cache_file.hpp"
 #include "base/cache_folder.hpp"
 #include "base/hash.hpp"
-#include "base/output_file.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 namespace cleat::detail {
 namespace {
 
-// An entry is the fingerprint of the rest, then CBOR. The version is part of every entry's name.
+// An entry is CBOR. The version is part of every entry's name.
 constexpr std::string_view cache_format = "cleat program 1";
 constexpr std::uintmax_t most_cached_bytes = std::uintmax_t{512} << 20;
 
@@ -34,6 +32,9 @@ Parameter decode_parameter(const nlohmann::json& fields) {
         parameter.type = {.width = fields.at(5), .size = fields.at(6)};
         if (fields.at(4) >= 0) {
             parameter.type->scalar = fields.at(4).get<ElementType>();
+            if (fields.at(4) >= element_traits.size()) {
+                throw std::out_of_range{"no such element type"};
+            }
         }
     }
     return parameter;
@@ -73,17 +74,20 @@ bool reads_other_files(std::string_view source, std::string_view flags) {
     return flags.find("-include") != std::string_view::npos;
 }
 
+/// Other processes change the folder meanwhile, so an entry may be gone at any time.
 void remove_oldest_entries(const std::filesystem::path& folder) {
+    std::error_code gone;
     std::vector<std::pair<std::filesystem::file_time_type, std::filesystem::directory_entry>> entries;
-    for (const auto& entry : std::filesystem::directory_iterator{folder}) {
-        entries.emplace_back(entry.last_write_time(), entry);
+    for (const auto& entry : std::filesystem::directory_iterator{folder, gone}) {
+        entries.emplace_back(entry.last_write_time(gone), entry);
     }
     std::ranges::sort(entries, std::greater{});
     std::uintmax_t bytes = 0;
     for (const auto& [time, entry] : entries) {
-        bytes += entry.file_size();
+        const std::uintmax_t size = entry.file_size(gone);
+        bytes += gone ? 0 : size;
         if (bytes > most_cached_bytes) {
-            std::filesystem::remove(entry);
+            std::filesystem::remove(entry, gone);
         }
     }
 }
@@ -99,31 +103,18 @@ CacheEntry::CacheEntry(const DeviceInfo& device, std::string_view source, std::s
 }
 
 std::optional<CachedProgram> CacheEntry::load() const {
-    if (!path_) {
+    const std::optional<std::string> bytes = path_ ? base::read_cache_file(*path_) : std::nullopt;
+    try {
+        return bytes ? std::optional{decode_program(*bytes)} : std::nullopt;
+    } catch (const std::exception&) {
         return std::nullopt;
     }
-    std::ostringstream contents;
-    contents << std::ifstream{*path_, std::ios::binary}.rdbuf();
-    const std::string_view bytes = contents.view();
-    const std::size_t seal_size = std::min(base::fingerprint({}).size(), bytes.size());
-    // A driver may crash on a damaged binary, so none reaches it.
-    if (bytes.substr(0, seal_size) != base::fingerprint({bytes.substr(seal_size)})) {
-        return std::nullopt;
-    }
-    return decode_program(bytes.substr(seal_size));
 }
 
 void CacheEntry::store(const CachedProgram& program) const {
-    if (!path_) {
-        return;
-    }
-    try {
-        std::filesystem::create_directories(path_->parent_path());
-        const std::string bytes = encode_program(program);
-        base::write_whole_file(*path_, base::fingerprint({bytes}) + bytes);
+    if (path_) {
+        base::write_cache_file(*path_, encode_program(program));
         remove_oldest_entries(path_->parent_path());
-    } catch (const std::system_error&) {
-        // A read-only or full folder costs the next run a build, and nothing else.
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/memory_account.hpp"
 #include "core/signature.hpp"
 
 #include <cleat/device.hpp>
@@ -19,8 +20,8 @@ Owned<cl_program> build_from_source(cl_context context, const Device& device, co
 
 class ProgramState : public std::enable_shared_from_this<ProgramState> {
 public:
-    ProgramState(cl_context context, Device device, std::string_view source, std::string_view flags,
-                 Origin origin);
+    ProgramState(cl_context context, std::shared_ptr<MemoryAccount> account, std::string_view source,
+                 std::string_view flags, Origin origin);
     ProgramState(Device device, Owned<cl_program> adopted);
 
     cl_program native() const { return handle_.get(); }
@@ -34,14 +35,21 @@ public:
     /// The same source built so that a part of a launch sees the whole launch's grid.
     ProgramState& sliced_twin();
 
+    /// The same source with more at its end.
+    Owned<cl_program> build_with(std::string_view appendix) const;
+
+    bool needs_loop_guard() const { return needs_loop_guard_; }
+
 private:
     void build();
 
-    cl_context context_; ///< the program's handle keeps it alive
+    cl_context context_;                     ///< the program's handle keeps it alive
+    std::shared_ptr<MemoryAccount> account_; ///< null if adopted
     Device device_;
     Origin origin_;
     std::string source_;
     std::string flags_;
+    bool needs_loop_guard_ = false;
     Owned<cl_program> handle_;
     std::vector<Signature> signatures_;
     std::mutex twin_mutex_;

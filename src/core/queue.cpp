@@ -1,4 +1,5 @@
 #include "core/access.hpp"
+#include "core/platforms.hpp"
 #include "core/queue_state.hpp"
 
 #include <fmt/format.h>
@@ -36,6 +37,9 @@ std::shared_ptr<QueueState> adopt_queue(cl_command_queue native) {
 
 } // namespace
 
+QueueState::QueueState(Context context, Owned<cl_command_queue> handle)
+    : context_{std::move(context)}, account_{Access::state(context_).account()}, handle_{std::move(handle)} {}
+
 QueueState::~QueueState() {
     const bool reported = failure_reported_ || std::uncaught_exceptions() > 0;
     try {
@@ -70,6 +74,17 @@ void QueueState::drop_spares() {
     siblings_.clear();
 }
 
+void QueueState::follow(cl_event fresh, std::span<Memory* const> first_used, Event* event) const {
+    const std::shared_ptr<_cl_event> handle = Owned<cl_event>{fresh};
+    if (!first_used.empty()) {
+        account_->watch(handle);
+        std::ranges::for_each(first_used, &Memory::note_use);
+    }
+    if (event != nullptr) {
+        *event = Access::event(handle, account_);
+    }
+}
+
 void QueueState::note_transfer(std::shared_ptr<void> host_memory, std::uint64_t size) {
     {
         const std::scoped_lock lock{mutex_};
@@ -102,16 +117,25 @@ void QueueState::add_weight(std::uint64_t weight) {
 Event QueueState::mark() const {
     cl_event marker = nullptr;
     check(driver().clEnqueueMarkerWithWaitList(native(), 0, nullptr, &marker), "mark a point in the queue");
-    Event event = Access::event(marker);
+    Event event = Access::event(Owned<cl_event>{marker}, account_);
     check(driver().clFlush(native()), "start the queue's commands");
     return event;
 }
 
 void QueueState::finish() {
     const std::scoped_lock lock{mutex_};
-    if (const cl_int status = driver().clFinish(native()); status != CL_SUCCESS) {
+    try {
+        // On rusticl 22, clFinish waits only if some command has not been flushed yet.
+        const cl_int marked = is_rusticl(context_.device().info())
+                                  ? driver().clEnqueueMarkerWithWaitList(native(), 0, nullptr, nullptr)
+                                  : CL_SUCCESS;
+        if (const cl_int status = std::min(marked, drain(native())); status != CL_SUCCESS) {
+            account_->fail(status, fmt::format("finish the work on '{}'", context_.device().info().name));
+        }
+        account_->verify();
+    } catch (const Error&) {
         failure_reported_ = true;
-        fail(status, fmt::format("finish the work on '{}'", context_.device().info().name));
+        throw;
     }
     open_weight_ = 0;
     open_ = {};

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "core/driver.hpp"
+#include "core/memory.hpp"
 #include "core/scratch.hpp"
 
 #include <cleat/queue.hpp>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <deque>
 #include <mutex>
@@ -17,8 +19,7 @@ namespace cleat::detail {
 /// batch before the last, so the device always has work while memory stays flat.
 class QueueState {
 public:
-    QueueState(Context context, Owned<cl_command_queue> handle)
-        : context_{std::move(context)}, handle_{std::move(handle)} {}
+    QueueState(Context context, Owned<cl_command_queue> handle);
     QueueState(const QueueState&) = delete;
     QueueState& operator=(const QueueState&) = delete;
     ~QueueState();
@@ -27,6 +28,26 @@ public:
     cl_command_queue native() const { return handle_.get(); }
     const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
+    MemoryAccount& account() const { return *account_; }
+
+    /// Calls `command` with a place for its event, which is null unless the caller wants `event` or this is
+    /// the first use of one of the `buffers`. Returns its status.
+    template <typename Command>
+    [[nodiscard]] cl_int enqueue(std::span<Memory* const> buffers, Event* event, Command command) const {
+        const bool is_first_use = std::ranges::any_of(buffers, &Memory::is_unused);
+        cl_event fresh = nullptr;
+        const cl_int status = command(is_first_use || event != nullptr ? &fresh : nullptr);
+        if (status == CL_SUCCESS && fresh != nullptr) {
+            follow(fresh, is_first_use ? buffers : std::span<Memory* const>{}, event);
+        }
+        return status;
+    }
+
+    /// The same for a command on one region. It throws "cannot <action>".
+    template <typename Command>
+    void enqueue(std::string_view action, const Region& region, Event* event, Command command) const {
+        account_->check(enqueue(std::array{region.memory().get()}, event, command), action);
+    }
 
     /// Another idle queue of the context. Handing it back keeps it, with its scratch memory, for the next
     /// job.
@@ -54,9 +75,11 @@ private:
         std::vector<std::shared_ptr<void>> host_memory;
     };
 
+    void follow(cl_event fresh, std::span<Memory* const> first_used, Event* event) const;
     void add_weight(std::uint64_t weight);
 
     Context context_;
+    std::shared_ptr<MemoryAccount> account_;
     std::shared_ptr<_cl_command_queue> handle_;
     ScratchPool scratch_;
     std::mutex siblings_mutex_;

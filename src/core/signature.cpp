@@ -5,19 +5,6 @@
 namespace cleat::detail {
 namespace {
 
-std::optional<ValueType> builtin_type(std::string_view name) {
-    for (std::size_t index = 0; index < element_traits.size(); ++index) {
-        for (const std::size_t width : {1U, 2U, 3U, 4U, 8U, 16U}) {
-            const ValueType type{static_cast<ElementType>(index), width,
-                                 element_traits[index].size * std::bit_ceil(width)};
-            if (name.starts_with(element_traits[index].opencl_name) && name == describe(type)) {
-                return type;
-            }
-        }
-    }
-    return std::nullopt;
-}
-
 Space space_of(cl_kernel_arg_address_qualifier qualifier, bool is_pointer, bool is_object) {
     if (!is_pointer) {
         return is_object ? Space::object : Space::value;
@@ -62,6 +49,19 @@ Parameter read_parameter(cl_kernel kernel, cl_uint index) {
 }
 
 } // namespace
+
+std::optional<ValueType> builtin_type(std::string_view name) {
+    for (std::size_t index = 0; index < element_traits.size(); ++index) {
+        for (const std::size_t width : {1U, 2U, 3U, 4U, 8U, 16U}) {
+            const ValueType type{static_cast<ElementType>(index), width,
+                                 element_traits[index].size * std::bit_ceil(width)};
+            if (name.starts_with(element_traits[index].opencl_name) && name == describe(type)) {
+                return type;
+            }
+        }
+    }
+    return std::nullopt;
+}
 
 Signature read_signature(cl_kernel kernel) {
     Signature signature{.kernel =

@@ -27,6 +27,9 @@ struct Signature {
     std::vector<Parameter> parameters;
 };
 
+/// The number or vector type with this name, such as "float4".
+std::optional<ValueType> builtin_type(std::string_view name);
+
 /// Typedefs and structs are left without a type. Without -cl-kernel-arg-info, every space is unknown.
 Signature read_signature(cl_kernel kernel);
 

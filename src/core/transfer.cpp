@@ -5,6 +5,7 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/queue_state.hpp"
+#include "core/streaming_copy.hpp"
 
 #include <fmt/format.h>
 
@@ -24,7 +25,7 @@ void require_same_size(std::string_view action, std::uint64_t source, std::uint6
         throw Error{fmt::format("cannot {} {} into room for {}", action,
                                 base::counted(source / element_size, "element"),
                                 base::with_commas(target / element_size)),
-                    "both sides need the same size: slice() the larger one"};
+                    "both sides need the same size: resize the host's range, or slice() the view"};
     }
 }
 
@@ -59,14 +60,15 @@ void Queue::write_bytes(const detail::Region& target, std::span<const std::byte>
     detail::require_same_size("write", bytes.size(), target.size(), element_size);
     detail::require_usable(*this, target, Use::write, "write to");
     const auto enqueue = [&](cl_bool blocking, const std::byte* source) {
-        detail::check(driver().clEnqueueWriteBuffer(native(), target.native(), blocking, target.offset(),
-                                                    bytes.size(), source, 0, nullptr, nullptr),
-                      "upload to the device");
+        state_->enqueue("upload to the device", target, nullptr, [&](cl_event* event) {
+            return driver().clEnqueueWriteBuffer(native(), target.native(), blocking, target.offset(),
+                                                 bytes.size(), source, 0, nullptr, event);
+        });
     };
     if (detail::goes_through_pinned_memory(*this, bytes.size())) {
         detail::move_in_blocks(*this, bytes.size(), [&](auto& block, std::size_t offset, std::size_t size) {
             std::memcpy(block.bytes().data(), &bytes[offset], size);
-            block.upload(native(), target.native(), target.offset() + offset, size);
+            block.upload(*this, target.slice(offset, size, 1));
         });
     } else if (bytes.size() > detail::small_transfer) {
         enqueue(CL_TRUE, bytes.data());
@@ -83,13 +85,15 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
     detail::require_usable(*this, source, Use::read, "read");
     if (detail::goes_through_pinned_memory(*this, bytes.size())) {
         detail::move_in_blocks(*this, bytes.size(), [&](auto& block, std::size_t offset, std::size_t size) {
-            block.download(native(), source.native(), source.offset() + offset, size);
-            std::memcpy(&bytes[offset], block.bytes().data(), size);
+            block.download(*this, source.slice(offset, size, 1));
+            detail::copy_past_caches(block.bytes().first(size), &bytes[offset]);
         });
     } else if (!bytes.empty()) {
-        detail::check(driver().clEnqueueReadBuffer(native(), source.native(), CL_TRUE, source.offset(),
-                                                   bytes.size(), bytes.data(), 0, nullptr, nullptr),
-                      "download from the device");
+        state_->enqueue("download from the device", source, nullptr, [&](cl_event* event) {
+            return driver().clEnqueueReadBuffer(native(), source.native(), CL_TRUE, source.offset(),
+                                                bytes.size(), bytes.data(), 0, nullptr, event);
+        });
+        state_->account().verify();
     }
 }
 
@@ -98,11 +102,11 @@ Event Queue::start_read(const detail::Region& source, std::shared_ptr<void> byte
     if (source.size() == 0) {
         return {};
     }
-    cl_event transfer = nullptr;
-    detail::check(driver().clEnqueueReadBuffer(native(), source.native(), CL_FALSE, source.offset(),
-                                               source.size(), bytes.get(), 0, nullptr, &transfer),
-                  "download from the device");
-    Event event = detail::Access::event(transfer);
+    Event event;
+    state_->enqueue("download from the device", source, &event, [&](cl_event* transfer) {
+        return driver().clEnqueueReadBuffer(native(), source.native(), CL_FALSE, source.offset(),
+                                            source.size(), bytes.get(), 0, nullptr, transfer);
+    });
     state_->note_transfer(std::move(bytes), source.size());
     detail::check(driver().clFlush(native()), "download from the device");
     return event;
@@ -124,9 +128,13 @@ void Queue::copy_bytes(const detail::Region& source, const detail::Region& targe
                                 base::with_commas(target.offset() / element_size)),
                     "copy through a second buffer"};
     }
-    detail::check(driver().clEnqueueCopyBuffer(native(), source.native(), target.native(), source.offset(),
-                                               target.offset(), source.size(), 0, nullptr, nullptr),
-                  "copy between buffers");
+    const auto copy = [&](cl_event* event) {
+        return driver().clEnqueueCopyBuffer(native(), source.native(), target.native(), source.offset(),
+                                            target.offset(), source.size(), 0, nullptr, event);
+    };
+    state_->account().check(
+        state_->enqueue(std::array{source.memory().get(), target.memory().get()}, nullptr, copy),
+        "copy between buffers");
     state_->note_command();
 }
 
@@ -136,18 +144,21 @@ std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writab
     if (region.size() == 0) {
         return nullptr;
     }
-    cl_int status = CL_SUCCESS;
-    void* bytes = driver().clEnqueueMapBuffer(native(), region.native(), CL_TRUE,
-                                              writable ? CL_MAP_READ | CL_MAP_WRITE : CL_MAP_READ,
-                                              region.offset(), region.size(), 0, nullptr, nullptr, &status);
-    detail::check(status, "map a buffer");
+    void* bytes = nullptr;
+    state_->enqueue("map a buffer", region, nullptr, [&](cl_event* event) {
+        cl_int status = CL_SUCCESS;
+        bytes = driver().clEnqueueMapBuffer(native(), region.native(), CL_TRUE,
+                                            writable ? CL_MAP_READ | CL_MAP_WRITE : CL_MAP_READ,
+                                            region.offset(), region.size(), 0, nullptr, event, &status);
+        return status;
+    });
     ++region.memory()->mappings(use);
     // The unmapping is waited for, so that any queue may use the buffer once the mapping has ended.
     const auto unmap = [queue = state_, memory = region.memory(), use](void* mapped) {
         cl_int result =
             driver().clEnqueueUnmapMemObject(queue->native(), memory->native(), mapped, 0, nullptr, nullptr);
         if (result == CL_SUCCESS) {
-            result = driver().clFinish(queue->native());
+            result = detail::drain(queue->native());
         }
         if (result == CL_SUCCESS) {
             --memory->mappings(use);
@@ -155,7 +166,9 @@ std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writab
             detail::warn("cannot unmap a buffer, which stays unusable: " + base::describe_status(result));
         }
     };
-    return {bytes, unmap};
+    std::shared_ptr<void> mapping{bytes, unmap};
+    state_->account().verify();
+    return mapping;
 }
 
 } // namespace cleat

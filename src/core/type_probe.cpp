@@ -1,5 +1,6 @@
 #include "core/type_probe.hpp"
 
+#include "core/access.hpp"
 #include "core/program_state.hpp"
 #include "type_probe.cl.hpp"
 
@@ -41,22 +42,24 @@ std::string probe_source(const NamedTypes& types, const DeviceInfo& device) {
     return source + "}\n";
 }
 
-std::vector<ProbedType> run_probe(cl_context context, const Device& device, cl_program program,
-                                  std::size_t count) {
+std::vector<ProbedType> run_probe(cl_context context, const std::shared_ptr<MemoryAccount>& account,
+                                  cl_program program, std::size_t count) {
     constexpr std::string_view action = "ask the device about a kernel's types";
     std::vector<ProbedType> probed(count);
     const std::size_t size = count * sizeof(ProbedType);
     const std::size_t one = 1;
-    const auto queue = create(action, driver().clCreateCommandQueue, context, device.native(),
+    const auto queue = create(action, driver().clCreateCommandQueue, context, account->device().native(),
                               cl_command_queue_properties{});
     const auto kernel = create(action, driver().clCreateKernel, program, "cleat_probe");
     const auto buffer =
         create(action, driver().clCreateBuffer, context, cl_mem_flags{CL_MEM_WRITE_ONLY}, size, nullptr);
     cl_mem out = buffer.get();
     check(driver().clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &out), action);
-    check(driver().clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr,
-                                          nullptr),
-          action);
+    cl_event launch = nullptr;
+    account->check(driver().clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0,
+                                                   nullptr, &launch),
+                   action);
+    Access::event(Owned<cl_event>{launch}, account).wait();
     check(
         driver().clEnqueueReadBuffer(queue.get(), out, CL_TRUE, 0, size, probed.data(), 0, nullptr, nullptr),
         action);
@@ -74,8 +77,10 @@ ValueType value_type_from(const ProbedType& probed) {
 
 } // namespace
 
-void resolve_named_types(std::vector<Signature>& signatures, cl_context context, const Device& device,
-                         const std::string& source, const std::string& flags) {
+void resolve_named_types(std::vector<Signature>& signatures, cl_context context,
+                         const std::shared_ptr<MemoryAccount>& account, const std::string& source,
+                         const std::string& flags) {
+    const Device& device = account->device();
     NamedTypes types;
     std::vector<Parameter*> waiting;
     for (Signature& signature : signatures) {
@@ -102,7 +107,7 @@ void resolve_named_types(std::vector<Signature>& signatures, cl_context context,
                          types.begin()->first));
         return;
     }
-    const std::vector<ProbedType> probed = run_probe(context, device, program.get(), types.size());
+    const std::vector<ProbedType> probed = run_probe(context, account, program.get(), types.size());
     auto next = probed.begin();
     for (auto& [name, type] : types) {
         type = value_type_from(*next++);

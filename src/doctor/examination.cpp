@@ -6,6 +6,7 @@
 #include "doctor/isolation.hpp"
 #include "doctor/steps.hpp"
 
+#include <cleat/error.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -26,7 +27,7 @@ const char* advice_on_empty(const std::string& platform) {
     if (platform == "rusticl") {
         return "rusticl offers only the drivers named in RUSTICL_ENABLE, such as radeonsi, iris or llvmpipe";
     }
-    if (platform == "Portable Computing Language") {
+    if (platform == detail::pocl_platform) {
         return "correct or unset POCL_DEVICES";
     }
     return "if this machine has hardware for it, check that its kernel module is loaded and that this user "
@@ -62,10 +63,19 @@ Findings examine_platforms() {
     return findings;
 }
 
-std::vector<Device> usable_devices() {
+/// Throws unless there are as many as examine_platforms() found, so that each has the same index.
+std::vector<Device> usable_devices(std::size_t expected) {
     std::vector<Device> devices;
+    std::string problems;
     for (const detail::Platform& platform : detail::survey_platforms()) {
         devices.insert(devices.end(), platform.devices.begin(), platform.devices.end());
+        for (const std::string& problem : platform.problems) {
+            problems += "; " + problem;
+        }
+    }
+    if (devices.size() != expected) {
+        throw Error{
+            fmt::format("the number of devices changed from {} to {}{}", expected, devices.size(), problems)};
     }
     return devices;
 }
@@ -85,15 +95,14 @@ std::size_t examine(const std::function<void(const Finding&)>& report) {
         return 0;
     }
 
-    std::size_t tested = 0;
+    Findings devices = reported(isolated("platform", "listing the platforms", examine_platforms));
+    std::erase_if(devices, [](const Finding& finding) { return finding.topic != "device"; });
     std::size_t working = 0;
-    for (const Finding& finding :
-         reported(isolated("platform", "listing the platforms", examine_platforms))) {
-        if (finding.topic == "device") {
-            const auto test = [index = tested++] { return self_test(usable_devices().at(index)); };
-            const Findings results = reported(isolated("self-test", "computing on " + finding.message, test));
-            working += results.front().status == Status::ok ? 1U : 0U;
-        }
+    for (std::size_t index = 0; index < devices.size(); ++index) {
+        const auto test = [&] { return self_test(usable_devices(devices.size())[index]); };
+        const Findings results =
+            reported(isolated("self-test", "computing on " + devices[index].message, test));
+        working += results.front().status == Status::ok ? 1U : 0U;
     }
     return working;
 }

@@ -3,6 +3,7 @@
 #include "core/access.hpp"
 #include "core/memory.hpp"
 #include "core/queue_state.hpp"
+#include "core/streaming_copy.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -14,7 +15,7 @@ void write_target(const Target& target, std::uint64_t first, std::span<const std
     if (target.write) {
         on_host([&] { target.write(first, bytes); });
     } else {
-        std::memcpy(&target.memory[first * target.type.size], bytes.data(), bytes.size());
+        copy_past_caches(bytes, &target.memory[first * target.type.size]);
     }
 }
 
@@ -33,13 +34,14 @@ bool can_borrow(const DeviceInfo& device, const StreamedArray& array, std::size_
 Lane::Lane(const Queue& owner, std::span<const StreamedArray> arrays, std::uint64_t capacity,
            std::size_t team_size)
     : owner_{Access::state(owner)}, arrays_{arrays}, capacity_{capacity},
-      team_size_{team_size}, queue_{owner_.take_sibling()}, stages_(arrays.size()) {}
+      team_size_{team_size}, queue_{owner_.take_sibling()}, buffers_(arrays.size()) {}
 
 Lane::~Lane() {
     // After a failure, the queue ends instead, and so waits for commands that may still use the caller's
     // memory.
     if (!in_mid_piece_) {
-        stages_.clear();
+        buffers_.clear();
+        blocks_.clear();
         owner_.keep_sibling(queue_);
     }
 }
@@ -47,12 +49,25 @@ Lane::~Lane() {
 void Lane::process(const Portion& piece, const PieceWork& work) {
     in_mid_piece_ = true;
     std::vector<Region> regions;
+    regions.reserve(arrays_.size());
     for (std::size_t array = 0; array < arrays_.size(); ++array) {
         regions.push_back(load(array, piece));
     }
     work(piece, regions);
     deliver(regions, piece);
     in_mid_piece_ = false;
+}
+
+/// The nth output comes back through the block of the nth input. Half as many blocks are likelier to stay in
+/// the host's last-level cache.
+template <typename End>
+PinnedPool::Lease& Lane::block_for(std::size_t array, End StreamedArray::*end) {
+    const auto place = static_cast<std::size_t>(std::ranges::count_if(
+        arrays_.first(array), [&](const StreamedArray& other) { return other.*end != nullptr; }));
+    while (blocks_.size() <= place) {
+        blocks_.emplace_back(Access::state(queue_.context()).pinned());
+    }
+    return blocks_[place];
 }
 
 Region Lane::load(std::size_t array, const Portion& piece) {
@@ -64,17 +79,15 @@ Region Lane::load(std::size_t array, const Portion& piece) {
                       streamed.target != nullptr ? Use::write : Use::read);
     }
 
-    Stage& stage = stages_[array];
-    if (!stage.buffer) {
-        stage.buffer.emplace(queue_, capacity_ * element_size);
-        if (!queue_.device().info().shares_host_memory) {
-            stage.block.emplace(Access::state(queue_.context()).pinned());
-        }
+    std::optional<Scratch>& buffer = buffers_[array];
+    if (!buffer) {
+        buffer.emplace(queue_, capacity_ * element_size);
     }
-    Region region = stage.buffer->region().slice(0, piece.count, element_size);
-    if (streamed.source != nullptr && stage.block) {
-        fill(array, piece, stage.block->bytes().first(size));
-        stage.block->upload(queue_.native(), region.native(), 0, size);
+    Region region = buffer->region().slice(0, piece.count, element_size);
+    if (streamed.source != nullptr && is_staged(array)) {
+        PinnedPool::Lease& block = block_for(array, &StreamedArray::source);
+        fill(array, piece, block.bytes().first(size));
+        block.upload(queue_, region);
     } else if (streamed.source != nullptr) {
         const std::shared_ptr<void> mapped = Access::map(queue_, region, true);
         fill(array, piece, {static_cast<std::byte*>(mapped.get()), size});
@@ -104,9 +117,10 @@ void Lane::deliver(std::span<const Region> regions, const Portion& piece) {
         if (arrays_[array].target == nullptr) {
             continue;
         }
-        if (std::optional<PinnedPool::Lease>& block = stages_[array].block) {
-            block->download(queue_.native(), regions[array].native(), 0, regions[array].size());
-            results[array] = block->bytes().data();
+        if (is_staged(array)) {
+            PinnedPool::Lease& block = block_for(array, &StreamedArray::target);
+            block.download(queue_, regions[array]);
+            results[array] = block.bytes().data();
         } else {
             // Mapping a borrowed array is what makes the kernel's writes visible in it.
             mappings[array] = Access::map(queue_, regions[array], false);

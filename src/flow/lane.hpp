@@ -12,7 +12,7 @@ namespace cleat::detail {
 bool can_borrow(const DeviceInfo& device, const StreamedArray& array, std::size_t team_size);
 
 /// One thread's way to a device: a queue, and for each array that cannot be borrowed, a buffer of `capacity`
-/// elements with a pinned block in front of it where the device has its own memory.
+/// elements. Where the device has its own memory, they pass through pinned blocks.
 class Lane {
 public:
     /// Queues and buffers are slow to make, so `owner`, the team's queue, keeps them from job to job.
@@ -28,14 +28,14 @@ public:
     void process(const Portion& piece, const PieceWork& work);
 
 private:
-    struct Stage {
-        std::optional<Scratch> buffer;
-        std::optional<PinnedPool::Lease> block;
-    };
-
     bool borrows(std::size_t array) const {
         return can_borrow(queue_.device().info(), arrays_[array], team_size_);
     }
+    bool is_staged(std::size_t array) const {
+        return !borrows(array) && !queue_.device().info().shares_host_memory;
+    }
+    template <typename End>
+    PinnedPool::Lease& block_for(std::size_t array, End StreamedArray::*end);
     Region load(std::size_t array, const Portion& piece);
     void fill(std::size_t array, const Portion& piece, std::span<std::byte> bytes) const;
     void deliver(std::span<const Region> regions, const Portion& piece);
@@ -45,7 +45,8 @@ private:
     std::uint64_t capacity_;
     std::size_t team_size_;
     Queue queue_;
-    std::deque<Stage> stages_;
+    std::deque<std::optional<Scratch>> buffers_;
+    std::deque<PinnedPool::Lease> blocks_;
     bool in_mid_piece_ = false;
 };
 

@@ -60,7 +60,10 @@ std::vector<std::uint64_t> Team::split(std::uint64_t count, const std::function<
     }
     detail::Job job{.count = count, .progress = options.progress};
     for (std::size_t device = 0; device < devices().size(); ++device) {
-        job.workers.push_back({device, devices()[device].info().kind == DeviceKind::cpu, options.grain});
+        const Device& member = devices()[device];
+        const std::uint64_t least = options.least ? std::min(options.least(member), count) : 0;
+        const std::uint64_t grains = least == 0 ? 1 : (least - 1) / options.grain + 1;
+        job.workers.push_back({device, member.info().kind == DeviceKind::cpu, grains * options.grain});
     }
     job.prepare = [&](const detail::WorkerPlan& plan) {
         return [work = prepare(state_->queue(plan.device))](const detail::Portion& piece) {

@@ -13,22 +13,24 @@ namespace cleat::io {
 namespace {
 
 std::uint64_t count_elements(const File& file, const Shape& shape, std::size_t element_size) {
-    if (std::ranges::count(shape, 0U) != 0) {
-        return 0;
-    }
-    std::uint64_t count = 1;
-    for (const std::uint64_t length : shape) {
-        if (length > std::uint64_t{std::numeric_limits<std::int64_t>::max()} / element_size / count) {
-            throw Error{fmt::format("{} is damaged: no file can hold an array of shape {}", file.name(),
-                                    format_shape(shape)),
-                        "save the array again"};
-        }
-        count *= length;
+    const std::uint64_t count = elements_in(shape);
+    if (count > std::uint64_t{std::numeric_limits<std::int64_t>::max()} / element_size) {
+        throw Error{fmt::format("{} is damaged: no file can hold an array of shape {}", file.name(),
+                                format_shape(shape)),
+                    "save the array again"};
     }
     return count;
 }
 
 } // namespace
+
+std::uint64_t elements_in(const Shape& shape) {
+    std::uint64_t count = 1;
+    for (const std::uint64_t length : shape) {
+        count = length != 0 && count > UINT64_MAX / length ? UINT64_MAX : count * length;
+    }
+    return count;
+}
 
 std::string format_shape(const Shape& shape) {
     return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");

@@ -12,6 +12,9 @@ using Shape = std::vector<std::uint64_t>;
 /// "(3, 4)", "(5,)", "()", as Python writes it.
 std::string format_shape(const Shape& shape);
 
+/// The elements of an array of this shape; at most UINT64_MAX, which nothing has room for.
+std::uint64_t elements_in(const Shape& shape);
+
 struct ArrayLayout {
     Dtype dtype;
     std::optional<Shape> shape; ///< none for raw data, which runs to the end of its file

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cleat/element_type.hpp>
+#include <cleat/detail/element_type.hpp>
 
 #include <string>
 #include <string_view>

@@ -1,6 +1,7 @@
 #include "io/esom_header.hpp"
 
 #include "base/units.hpp"
+#include "io/binary_array.hpp"
 #include "io/options.hpp"
 
 #include <cleat/error.hpp>
@@ -72,7 +73,7 @@ std::optional<EsomHeader> consume_esom_header(RowReader& reader) {
     if (sides.empty() || sides.size() > 2 || width.size() != 1) {
         return std::nullopt;
     }
-    EsomHeader header{sides.front() * (sides.size() == 2 ? sides.back() : 1), width.front()};
+    EsomHeader header{elements_in(sides), width.front()};
     for (const PercentLine& line : std::span{lines}.subspan(2, std::min<std::size_t>(2, lines.size() - 2))) {
         const std::vector<std::uint64_t> types = whole_numbers(line);
         std::vector<std::string> cells = filled_cells(line, '\t');

@@ -16,12 +16,17 @@ namespace {
 static_assert(sizeof(Rgb) == 3);
 
 std::vector<std::byte> png_bytes(File& file) {
+    constexpr std::uint64_t longest_png = std::uint64_t{2} << 30;
     constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
     if (file.peek(signature.size()) != signature) {
         throw Error{file.name() + " is not a PNG file", "export the picture in the PNG format"};
     }
     std::vector<std::byte> bytes;
     for (std::size_t room = 1 << 16; file.position() == bytes.size(); room *= 2) {
+        if (std::max<std::uint64_t>(file.size().value_or(0), file.position()) >= longest_png) {
+            throw Error{fmt::format("{} is {} or longer", file.name(), base::format_bytes(longest_png)),
+                        "export the picture with 8 bits a colour, or with compression"};
+        }
         bytes.resize(room);
         file.read(std::span{bytes}.subspan(file.position()));
     }
@@ -54,6 +59,12 @@ Image read_png(const std::filesystem::path& path) {
 
     check(png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()));
     check_image_size(png.width, png.height);
+    constexpr std::size_t most_pixels_in_byte = std::size_t{8} * 1032; // a bit each, and deflate at its best
+    if (std::size_t{png.width} * png.height / most_pixels_in_byte > bytes.size()) {
+        throw Error{fmt::format("{} is damaged or cut short: {} cannot hold {} x {} pixels", file.name(),
+                                base::counted(bytes.size(), "byte"), png.width, png.height),
+                    "export the picture again"};
+    }
     png.format = PNG_FORMAT_RGB;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // as editors mean it; libpng would take 16 bits as linear
     Image image{png.width, png.height, std::vector<Rgb>(std::size_t{png.width} * png.height)};

@@ -16,6 +16,7 @@ namespace cleat::io {
 namespace {
 
 constexpr std::size_t longest_npy_header = 1 << 20;
+constexpr std::size_t most_npy_axes = 64; // as in NumPy 2
 constexpr std::size_t npy_alignment = 64;
 
 /// Reads the Python dictionary in a header: {'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }
@@ -91,6 +92,9 @@ private:
         Shape shape;
         expect("(");
         while (!accept(")")) {
+            if (shape.size() == most_npy_axes) {
+                fail(fmt::format("its shape has more than {} axes", most_npy_axes));
+            }
             const auto [end, error] =
                 std::from_chars(rest_.data(), rest_.data() + rest_.size(), shape.emplace_back());
             if (error != std::errc{}) {
@@ -179,8 +183,7 @@ std::string npy_header(ElementType type, const Shape& shape) {
 
 void write_npy(const std::filesystem::path& path, ElementType type, const Shape& shape,
                std::span<const std::byte> elements) {
-    const std::uint64_t size =
-        std::accumulate(shape.begin(), shape.end(), std::uint64_t{traits_of(type).size}, std::multiplies{});
+    const std::uint64_t size = elements_in(shape) * traits_of(type).size;
     if (size != elements.size()) {
         throw Error{fmt::format("cannot write '{}': {} of shape {} takes {}, not {}", path.string(),
                                 traits_of(type).name, format_shape(shape), base::counted(size, "byte"),

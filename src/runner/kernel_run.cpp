@@ -37,13 +37,13 @@ Kernel build_requested_kernel(const Queue& queue, const Request& request) {
     return program.kernel(request.kernel.empty() ? names.front() : request.kernel);
 }
 
-/// At most UINT64_MAX, which no device has room for.
-std::uint64_t product_of(const io::Shape& sizes) {
-    std::uint64_t product = 1;
-    for (const std::uint64_t size : sizes) {
-        product = size != 0 && product > UINT64_MAX / size ? UINT64_MAX : product * size;
+std::optional<std::chrono::nanoseconds> duration_of(const Event& launch) try {
+    return launch.duration();
+} catch (const Error& error) {
+    if (error.status() != CL_PROFILING_INFO_NOT_AVAILABLE) {
+        throw;
     }
-    return product;
+    return std::nullopt;
 }
 
 class KernelRun {
@@ -69,7 +69,7 @@ public:
         Event launch;
         Access::launch(queue_, kernel_, grid, arguments, nullptr, &launch);
         outcome_.kernel = kernel_.name();
-        outcome_.duration = launch.duration();
+        outcome_.duration = duration_of(launch);
         for (const auto& [name, path] : request_.outputs) {
             Access::read(queue_, buffers_.at(name), arrays_.at(name).bytes);
             warn_of_missed_tail(name, detail::volume(grid.items()));
@@ -83,6 +83,16 @@ public:
 private:
     const KernelArray* first_input() const {
         return request_.inputs.empty() ? nullptr : &arrays_.at(request_.inputs.front().parameter);
+    }
+
+    Grid in_groups(const Grid& grid, std::span<const std::uint64_t> sizes) const try {
+        return sizes.size() == 1   ? grid.in_groups_of(sizes[0])
+               : sizes.size() == 2 ? grid.in_groups_of(sizes[0], sizes[1])
+                                   : grid.in_groups_of(sizes[0], sizes[1], sizes[2]);
+    } catch (const Error& error) {
+        const std::string_view text = error.what(); // its help is for those who write C++
+        reject(signature_,
+               fmt::format("{}: give them in --group, as in 16,16", text.substr(0, text.find('\n'))));
     }
 
     Grid choose_grid() {
@@ -100,16 +110,15 @@ private:
         if (request_.group.empty() && !required) {
             return grid;
         }
-        Grid::Shape group = request_.group.empty() ? *required : Grid::Shape{1, 1, 1};
-        std::ranges::copy(request_.group, group.begin());
-        const Grid grouped = grid.in_groups_of(group[0], group[1], group[2]);
+        const Grid grouped =
+            request_.group.empty() ? in_groups(grid, *required) : in_groups(grid, request_.group);
         if (const Grid::Shape whole = grouped.rounded_up().items(); whole != grid.items()) {
             reject(signature_,
                    fmt::format(
                        "the range {} is not a multiple of the group {}: give --range {}, and let the extra "
                        "work-items return early",
                        detail::describe_shape(grid.items(), grid.dimensions()),
-                       detail::describe_shape(group, grid.dimensions()),
+                       detail::describe_shape(grouped.group(), grid.dimensions()),
                        fmt::join(whole.begin(), whole.begin() + grid.dimensions(), ",")));
         }
         return grouped;
@@ -133,7 +142,7 @@ private:
         KernelArray& array = place->second;
         array.shape = is_new ? shape_of_output(parameter.name) : array.shape;
         const detail::Region& buffer =
-            buffers_[parameter.name] = {queue_, product_of(array.shape), type.size};
+            buffers_[parameter.name] = {queue_, io::elements_in(array.shape), type.size};
         array.bytes.resize(buffer.size());
         Access::write(queue_, buffer, array.bytes);
         return {.kind = Argument::Kind::view, .type = type, .region = &buffer};

@@ -10,7 +10,7 @@ namespace cleat::runner {
 struct Outcome {
     std::string kernel;
     std::vector<std::uint64_t> range;
-    std::chrono::nanoseconds duration{}; ///< of the kernel alone
+    std::optional<std::chrono::duration<double>> duration; ///< of the kernel alone, if the driver times it
     std::vector<std::string> warnings;
 };
 

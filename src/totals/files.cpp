@@ -20,10 +20,6 @@ std::optional<io::Shape> shape_of(io::Input& input) {
     return array_in(input) != nullptr ? array_in(input)->shape() : std::get<1>(input)->shape();
 }
 
-std::uint64_t elements_in(const io::Shape& shape) {
-    return std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies{});
-}
-
 io::Shape without_ones(io::Shape shape) {
     std::erase(shape, 1U);
     return shape;
@@ -35,7 +31,7 @@ void pair_up(io::Input& x, io::Input& y) {
     const std::optional<io::Shape> y_shape = shape_of(y);
     if (x_shape && y_shape) {
         const bool either_is_flat = without_ones(*x_shape).size() < 2 || without_ones(*y_shape).size() < 2;
-        if (either_is_flat ? elements_in(*x_shape) != elements_in(*y_shape)
+        if (either_is_flat ? io::elements_in(*x_shape) != io::elements_in(*y_shape)
                            : without_ones(*x_shape) != without_ones(*y_shape)) {
             throw Error{
                 fmt::format("{} has the shape {}, but {} has {}", name_of(x), io::format_shape(*x_shape),

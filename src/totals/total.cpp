@@ -4,6 +4,7 @@ namespace cleat::totals {
 
 std::vector<DeviceShare> name_shares(const Team& team, std::span<const std::uint64_t> counts) {
     std::vector<DeviceShare> shares;
+    shares.reserve(counts.size());
     for (std::size_t index = 0; index < counts.size(); ++index) {
         shares.push_back({team.devices()[index].info().name, counts[index]});
     }

@@ -11,3 +11,4 @@ cleat_test(algorithms_test
         sort_test.cpp
         transform_test.cpp
     USES cleat::cleat cleat_algorithms)
+cleat_command_tests(test_compile_errors.py)

@@ -82,6 +82,17 @@ TEST_P(Histogram, PlacesIntegersExactly) {
     }
 }
 
+TEST_P(Histogram, TakesNarrowIntegers) {
+    std::vector<std::uint8_t> pixels(100'003);
+    std::vector<std::uint64_t> expected(256);
+    for (std::size_t index = 0; index < pixels.size(); ++index) {
+        pixels[index] = static_cast<std::uint8_t>(index * index / 7);
+        ++expected[pixels[index]];
+    }
+    EXPECT_TRUE(counts_are<std::uint8_t>(expected, pixels, 0, 255, 3));
+    EXPECT_TRUE(counts_are<std::int16_t>({2, 3}, {-32768, -300, -1, 0, 7, 300, 301}, -300, 300));
+}
+
 TEST_P(Histogram, PlacesFloatsExactly) {
     check_floats<float>();
     if (on_own_path() && queue().device().info().has_doubles) {

@@ -62,6 +62,15 @@ TEST_P(Reduce, FindsTheFirstExtremeOrNaN) {
     }
 }
 
+TEST_P(Reduce, FindsTheExtremesOfNarrowIntegers) {
+    std::vector<std::int8_t> samples(100'003, 5);
+    samples[70'001] = samples[90'000] = -128;
+    const Buffer<std::int8_t> buffer = queue().upload(samples);
+    EXPECT_EQ(argmin(queue(), buffer.slice(1, 100'000)), 70'000U);
+    EXPECT_EQ(minimum(queue(), buffer), -128);
+    EXPECT_EQ(maximum(queue(), buffer.as<std::uint8_t>()), 128);
+}
+
 TEST_P(Reduce, FindsAnExtremeInTheLastElement) {
     std::vector<float> values(100'003, 0.0F);
     values.front() = -0.0F;

@@ -25,6 +25,11 @@ TEST(BuildLogs, GetTheFilesAndLinesOfLineDirectives) {
               "<kernel>:1:2: a\nmy file.cl:11:1: b\nmy file.cl:5:9: c <kernel>: d");
 }
 
+TEST(BuildLogs, NameAFileWithQuotesAndBackslashes) {
+    EXPECT_EQ(apply_line_directives("<kernel>:2: <kernel>:0", line_directive(R"(a"b\c?.cl)")),
+              R"(a"b\c?.cl:1: <kernel>:0)");
+}
+
 TEST(Fingerprint, DependsOnWhereThePartsEnd) {
     EXPECT_EQ(fingerprint({"ab", "c"}), fingerprint({"ab", "c"}));
     EXPECT_NE(fingerprint({"ab", "c"}), fingerprint({"a", "bc"}));

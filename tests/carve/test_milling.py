@@ -71,8 +71,13 @@ def test_tiles_and_devices_change_nothing(tmp_path, monkeypatch):
     whole, heights = cleat_json("carve", *flags), np.load(tmp_path / "z.npy")
     monkeypatch.setenv("POCL_DEVICES", "pthread pthread")
     assert whole["collisions"]
-    assert cleat_json("carve", *flags, "--memory-limit", "64K", "--device", "all") == whole
-    assert np.array_equal(np.load(tmp_path / "z.npy"), heights)
+    shared = cleat_json("carve", *flags, "--memory-limit", "64K", "--device", "all")
+    # Drivers round square roots and quotients each in their own way.
+    drivers = {device["platform"] for device in cleat_json("devices")["devices"]}
+    slack = 0 if len(drivers) == 1 else 1e-4
+    assert abs(shared.pop("removed_volume") / whole.pop("removed_volume") - 1) <= slack / 100
+    assert shared == whole
+    assert abs(np.load(tmp_path / "z.npy") - heights).max() <= slack
 
 
 def test_many_moves_in_one_place_keep_their_order():

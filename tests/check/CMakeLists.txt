@@ -2,8 +2,10 @@ cleat_test(check_test SOURCES model_test.cpp timeline_test.cpp USES cleat_check_
 
 cleat_command_tests(
     test_host_rules.py
+    test_own_examples.py
     test_own_programs.py
     test_processes.py
     test_reports.py
+    test_threads.py
     test_trace.py
 )

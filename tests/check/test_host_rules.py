@@ -64,6 +64,11 @@ def test_fault_is_named_at_its_line(program_for, file, name, expected):
     assert done.returncode == (3 if expected[0].severity == "error" else 0)
 
 
+def test_a_mistyped_argument_shows_what_the_kernel_sees(program_for):
+    (finding,) = check(program_for("argument_type.c"), "float_for_an_int", "faulty").findings
+    assert finding["details"] == [{"label": "value", "text": f"the kernel sees {0x44200000}"}]
+
+
 def test_extension_function_is_listed_as_not_checked(program_for):
     done = check(program_for("other_driver.c"), "extension_writes_and_returns_an_event")
     assert done.report["unmodelled_functions"] == ["clEnqueueClearTEST"]

@@ -1,13 +1,12 @@
-"""All that cleat ships runs under all its checks with no error, no warning and no unchecked kernel.
+"""Each command runs under all of cleat's checks with no error, no warning and no unchecked kernel.
 
-Every example is run. Add a line to COMMANDS for each command, with a small input.
+Add a line to COMMANDS for each command, with a small input.
 """
 import pytest
-from checking import check
-from programs import BUILD, CLEAT, ROOT
+from checking import assert_clean, check
+from programs import CLEAT, ROOT
 
 DATA = ROOT / "examples" / "data"
-EXAMPLES = sorted(main.parent.name for main in (ROOT / "examples").glob("*/main.cpp"))
 COMMANDS = {
     "carve a job": ["carve", DATA / "coaster.nc", "--tool", "bull:6,corner=1,flute=1", "--spacing", "1"],
     "carve points": ["carve", DATA / "path.csv", "--grid", "100x50x20", "--tool", "sphere:10"],
@@ -21,17 +20,6 @@ COMMANDS = {
             "--in", f"y={DATA / 'weights.csv'}", "--out", "z=z.npy"],
     "som": ["som", "train", DATA / "birds.csv", "--label", "kind", "--map", "5x9", "--out", "map"],
 }
-
-
-def assert_clean(*command, cwd):
-    done = check(*command, options=["--fail-on", "warning"], cwd=cwd)
-    assert (done.returncode, done.report["unchecked"]) == (0, []), done.stderr
-    assert done.report["kernels"], "it launched no kernel"
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_example(name, tmp_path):
-    assert_clean(BUILD / "bin" / name, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from checking import HERE, HOST, check, compile_program, compile_scenarios, rules_of
-from programs import BUILD, CLEAT, cleat, run
+from programs import BUILD, CLEAT, ROOT, cleat, run
 
 PROGRAMS = HERE / "programs"
 
@@ -39,6 +39,22 @@ def test_cpp_sites_skip_library_headers(tmp_path, optimization):
     assert rules_of(done) == ["transfer-race"]
     assert (first_site(done)["text"], first_site(done)["function"]) == ("} // the vector ends here", "upload")
     assert [caller["text"] for caller in first_site(done)["callers"]] == ["demo::upload(argc == 1);"]
+
+
+@pytest.mark.parametrize("folder, copied, shown", [
+    ("src/vendor/compute-0.1", "cmake", "main"),  # cleat's sources, by another name
+    ("cleat", None, "finish"),  # a user's project
+    ("home", "include", "finish"),  # one beside an installed cleat
+])
+def test_sites_skip_the_sources_of_cleat_and_no_others(tmp_path, folder, copied, shown):
+    library, main = tmp_path / folder / "src" / "finish.c", tmp_path / "main.c"
+    library.parent.mkdir(parents=True)
+    if copied:
+        shutil.copytree(ROOT / copied, tmp_path / folder / copied)
+    library.write_text("#include <CL/cl.h>\nvoid finish(void) { clFinish(NULL); }\n")
+    main.write_text("void finish(void);\nint main(void) { finish(); }\n")
+    done = check(compile_program(tmp_path / "program", library, main))
+    assert first_site(done)["function"] == shown
 
 
 def test_python_sites_are_python_lines():

@@ -1,6 +1,7 @@
 """The forms of a report, suppressions, and `cleat explain`."""
 import json
 import re
+import sys
 
 import pytest
 from checking import HERE, HOST, check, compile_scenarios, rules_of
@@ -18,6 +19,14 @@ def test_text_report(program):
     assert "  seen      3 times\n" in text
     assert re.search(r"cleat check: 2 errors\n  checked: host; \d+ OpenCL calls in 1 process on '.+'\n"
                      r"  not checked: bounds, uninitialized, races, barriers \(not in --checks\)\n$", text)
+
+
+def test_calls_on_one_missing_object_print_as_one_block():
+    script = "import ctypes\ncl = ctypes.CDLL('libOpenCL.so.1')\ncl.clFinish(None)\ncl.clFlush(None)\n"
+    done = check(sys.executable, "-c", script)
+    assert rules_of(done) == ["api-error"] * 2
+    assert len(re.findall(r"^error\[", done.stderr, re.MULTILINE)) == 1
+    assert "\n  and       <string>:4" in done.stderr
 
 
 def test_sarif_says_what_json_says(program, tmp_path):
@@ -111,7 +120,34 @@ def test_rules_page_is_what_explain_prints():
     page = (ROOT / "docs" / "rules.md").read_text()
     assert cleat("explain", "--all").stdout == page, "run: cleat explain --all > docs/rules.md"
     assert cleat("explain", "leak").stdout.startswith("## leak\n")
-    assert cleat("explain", "leek").returncode == 2
+
+
+@pytest.mark.parametrize("word", ["CL_INVALID_WORK_GROUP_SIZE", "invalid_work_group_size", "-54", "54"])
+def test_a_status_is_explained_by_name_or_number(word):
+    done = cleat("explain", word)
+    assert done.stdout.startswith("## CL_INVALID_WORK_GROUP_SIZE (-54)\n\nThe local size does not divide")
+
+
+def test_every_status_names_only_rules_that_exist():
+    rules = {line.split()[0] for line in cleat("explain").stdout.splitlines()}
+    pages = [cleat("explain", status).stdout for status in [*range(-19, 0), *range(-72, -29), -1001]]
+    assert all(page.startswith("## CL_") for page in pages)
+    named = {rule for names in re.findall(r"for this: (.*)\.", "".join(pages)) for rule in names.split(", ")}
+    assert "leak" in named and named <= rules
+
+
+@pytest.mark.parametrize("word, advice", [
+    ("leek", "did you mean leak?"),
+    ("uninitialised_read", "did you mean uninitialized-read?"),
+    ("race", "did you mean transfer-race or data-race?"),
+    ("CL_OUT_OF_RESSOURCES", "did you mean CL_OUT_OF_RESOURCES?"),
+    ("banana", "'cleat explain' lists the rules"),
+    ("-9999", "'cleat explain' lists the rules"),
+])
+def test_an_unknown_topic_gets_the_nearest(word, advice):
+    done = cleat("explain", word)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert advice in done.stderr
 
 
 def test_every_rule_that_is_reported_is_explained():

@@ -17,6 +17,11 @@ def native(script, *arguments):
     return done
 
 
+def require(ability):
+    if ability not in native("scenarios.py", "abilities").stdout.split():
+        pytest.skip(f"the device lacks '{ability}'")
+
+
 def checked(script, *arguments, checks="host,bounds,uninitialized,races,barriers", **keywords):
     done = check(sys.executable, "-B", HERE / script, *arguments, options=("--checks", checks), **keywords)
     timing_rules = ("tiny-launch", "long-kernel")

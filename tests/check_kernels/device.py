@@ -1,12 +1,16 @@
 """As much of OpenCL as the tests' programs need, through ctypes."""
 import ctypes
+import os
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_ulong, c_void_p
 
 import numpy as np
 
 READ_WRITE, WRITE_ONLY, READ_ONLY, COPY_HOST_PTR = 1, 2, 4, 32
 ADDRESS_NONE, ADDRESS_CLAMP = 0x1130, 0x1132
+IMAGE_2D, IMAGE_3D, IMAGE_2D_ARRAY, IMAGE_1D, IMAGE_1D_ARRAY = range(0x10F1, 0x10F6)
 library = ctypes.CDLL("libOpenCL.so.1")
+if "OCLGRIND_DATA_RACES" in os.environ:  # Oclgrind is preloaded, and the loader's handle would bypass it
+    library = ctypes.CDLL(None)
 
 
 def call(name, *arguments):
@@ -23,6 +27,17 @@ def handles(*values):
     return (c_void_p * len(values))(*[value.value for value in values])
 
 
+def first_device():
+    """Of the type in CLEAT_DEVICE, if that is cpu or gpu."""
+    wanted = {"cpu": 2, "gpu": 4}.get(os.environ.get("CLEAT_DEVICE"), 0xFFFFFFFF)
+    platforms, count, device = (c_void_p * 16)(), c_uint(), c_void_p()
+    call("clGetPlatformIDs", len(platforms), platforms, byref(count))
+    for platform in platforms[:count.value]:
+        if library.clGetDeviceIDs(c_void_p(platform), c_ulong(wanted), 1, byref(device), None) == 0:
+            return device
+    raise RuntimeError("there is no such device")
+
+
 class Local:
     """A local memory argument."""
 
@@ -30,14 +45,19 @@ class Local:
         self.size = size
 
 
+class Shared:
+    """A pointer into shared virtual memory, as an argument."""
+
+    def __init__(self, address):
+        self.address = address
+
+
 class Device:
-    """The first device. Leaving the `with` block releases all that was made on it."""
+    """Leaving the `with` block releases all that was made on it."""
 
     def __init__(self, queue_properties=0):
         self.made = []
-        platform, self.id = c_void_p(), c_void_p()
-        call("clGetPlatformIDs", 1, byref(platform), None)
-        call("clGetDeviceIDs", platform, c_ulong(0xFFFFFFFF), 1, byref(self.id), None)
+        self.id = first_device()
         self.context = self.make("clCreateContext", "Context", None, 1, byref(self.id), None, None)
         self.queue = self.new_queue(queue_properties)
 
@@ -91,10 +111,11 @@ class Device:
     def part(self, buffer, origin, size):
         return self.make("clCreateSubBuffer", "MemObject", buffer, c_ulong(0), 0x1220, sizes(origin, size))
 
-    def image(self, width, height):
-        rgba_floats, pixels = (c_uint * 2)(0x10B5, 0x10DE), np.arange(width * height * 4, dtype=np.float32)
-        return self.make("clCreateImage2D", "MemObject", self.context, c_ulong(COPY_HOST_PTR), rgba_floats,
-                         c_size_t(width), c_size_t(height), c_size_t(0), pixels.ctypes)
+    def image(self, width, height=1, depth=1, layers=1, kind=IMAGE_2D):
+        rgba_floats = (c_uint * 2)(0x10B5, 0x10DE)
+        pixels = np.arange(width * height * depth * layers * 4, dtype=np.float32)
+        return self.make("clCreateImage", "MemObject", self.context, c_ulong(COPY_HOST_PTR), rgba_floats,
+                         sizes(kind, width, height, depth, layers, 0, 0, 0, 0), pixels.ctypes)
 
     def sampler(self, addressing):
         return self.make("clCreateSampler", "Sampler", self.context, 0, addressing, 0x1140)
@@ -103,6 +124,8 @@ class Device:
         for index, argument in enumerate(arguments):
             if isinstance(argument, Local):
                 call("clSetKernelArg", kernel, index, c_size_t(argument.size), None)
+            elif isinstance(argument, Shared):
+                call("clSetKernelArgSVMPointer", kernel, index, c_void_p(argument.address))
             else:
                 value = c_int(argument) if isinstance(argument, int) else argument
                 call("clSetKernelArg", kernel, index, c_size_t(ctypes.sizeof(value)), byref(value))

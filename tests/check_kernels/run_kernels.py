@@ -8,7 +8,8 @@ import zlib
 from pathlib import Path
 
 import numpy as np
-from device import ADDRESS_CLAMP, ADDRESS_NONE, READ_ONLY, WRITE_ONLY, Device, Local
+from device import (ADDRESS_CLAMP, ADDRESS_NONE, IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_2D_ARRAY, IMAGE_3D,
+                    READ_ONLY, WRITE_ONLY, Device, Local)
 
 ITEMS, GROUP = 128, 64
 RAMP = np.arange(ITEMS, dtype=np.int32)
@@ -27,6 +28,10 @@ ARGUMENTS = {
     "scratch": lambda device, made: Local(GROUP * 4),
     "picture": lambda device, made: device.image(16, 8),
     "canvas": lambda device, made: device.image(16, 8),
+    "line": lambda device, made: device.image(4, kind=IMAGE_1D),
+    "lines": lambda device, made: device.image(4, layers=4, kind=IMAGE_1D_ARRAY),
+    "layers": lambda device, made: device.image(4, 4, layers=4, kind=IMAGE_2D_ARRAY),
+    "volume": lambda device, made: device.image(4, 4, 4, kind=IMAGE_3D),
     "raw": lambda device, made: device.sampler(ADDRESS_NONE),
     "clamping": lambda device, made: device.sampler(ADDRESS_CLAMP),
     "n": lambda device, made: ITEMS,

@@ -1,11 +1,13 @@
 """scenarios.py NAME [ARGUMENT]: programs whose findings depend on what the host does around its launches."""
+import contextlib
 import ctypes
+import os
 import sys
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from pathlib import Path
 
 import numpy as np
-from device import Device, Local, call, handles, library
+from device import Device, Local, Shared, call, handles, library
 
 SOURCE = """__kernel void fill(__global int* out) { out[get_global_id(0)] = 1; }
 __kernel void twice(__global const int* in, __global int* out) {
@@ -96,12 +98,15 @@ def linked(device):
                                 handles(*units), None, None))
 
 
-def save_binary(device, path):
-    program, size = device.build(SOURCE), c_size_t()
-    call("clGetProgramInfo", program, 0x1165, c_size_t(8), byref(size), None)
-    binary = ctypes.create_string_buffer(size.value)
+def binary_of(program):
+    size = int.from_bytes(answer("clGetProgramInfo", program, 0x1165), "little")
+    binary = ctypes.create_string_buffer(size)
     call("clGetProgramInfo", program, 0x1166, c_size_t(8), byref(ctypes.cast(binary, c_void_p)), None)
-    Path(path).write_bytes(binary.raw)
+    return binary.raw
+
+
+def save_binary(device, path):
+    Path(path).write_bytes(binary_of(device.build(SOURCE)))
 
 
 def load_binary(device, path, count="15"):
@@ -119,15 +124,137 @@ def invalid_launch(device):
         print(error)
 
 
+def answer(function, *arguments):
+    size = c_size_t()
+    call(function, *arguments, c_size_t(0), None, byref(size))
+    value = ctypes.create_string_buffer(size.value)
+    call(function, *arguments, size, value, None)
+    return value.raw
+
+
 def queries(device):
-    fill, event, out = kernels(device)[0], c_void_p(), device.empty(2048)
+    program = device.build(SOURCE, "-cl-kernel-arg-info")
+    fill, event, out = device.kernel(program, "fill"), c_void_p(), device.empty(2048)
     device.launch(fill, [512], None, out, event=event)
     call("clWaitForEvents", 1, byref(event))
-    arguments, command = ctypes.c_uint(), ctypes.c_uint()
-    call("clGetKernelInfo", fill, 0x1191, c_size_t(4), byref(arguments), None)
-    call("clGetEventInfo", event, 0x11D1, c_size_t(4), byref(command), None)
+    print(device.read(out, 512).sum(), answer("clGetEventInfo", event, 0x11D1))
     library.clReleaseEvent(event)
-    print(arguments.value, command.value, device.read(out, 512).sum())
+    print(answer("clGetKernelInfo", fill, 0x1191), answer("clGetKernelArgInfo", fill, 0, 0x119A))
+    print(*[answer("clGetKernelWorkGroupInfo", fill, device.id, name) for name in (0x11B0, 0x11B2)])
+    source, kernel_names, options, log = 0x1164, 0x1168, 0x1182, 0x1183
+    print(*[answer("clGetProgramInfo", program, name) for name in (source, kernel_names)])
+    print(*[b"twin" in answer("clGetProgramBuildInfo", program, device.id, name).lower()
+            for name in (options, log)], b"twin" in binary_of(program))
+
+
+def largest_group(device):
+    """The checks' registers must not cost the launch its work-group size."""
+    program = device.build("""__kernel void spread(__global float* data) {
+        __local float tile[64];
+        float own[24];
+        for (int k = 0; k < 24; k++) own[k] = data[(get_local_id(0) + k) % 512];
+        if (get_local_id(0) < 64) tile[get_local_id(0)] = own[5];
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        float sum = 0;
+        for (int k = 0; k < 24; k++) sum += own[k] * tile[(get_local_id(0) + k) % 64];
+        if (get_local_id(0) < 512) data[get_local_id(0)] = sum; }""")
+    data, group = device.upload(ONES.astype(np.float32)), min(device.number(0x1004), 1024)
+    device.launch(device.kernel(program, "spread"), [group], [group], data)
+    print(device.read(data, 512, dtype=np.float32).sum())
+
+
+def after_divergence(device):
+    """The stopped group leaves gaps that a launch, a copy and the host then meet. `apart` has its own."""
+    program = device.build("""__kernel void halt(__global int* out) {
+        if (get_global_id(0) == 70) return;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = 1; }
+        __kernel void move(__global const int* in, __global int* out) {
+        out[get_global_id(0)] = in[get_global_id(0)]; }""")
+    first, moved, copied, out, apart = (device.empty(2048) for _ in range(5))
+    device.launch(device.kernel(program, "halt"), [512], [64], first)
+    device.launch(device.kernel(program, "move"), [512], [64], first, moved)
+    copy(device, moved, copied, 2048)
+    twice = kernels(device)[1]
+    device.launch(twice, [512], None, copied, out)
+    device.launch(twice, [512], None, apart, out)
+    device.read(copied, 512)
+
+
+def size_in_elements(device):
+    device.launch(kernels(device)[0], [512], None, device.empty(512))
+
+
+def size_in_elements_twice(device):
+    program = device.build("""__kernel void square(__global const int* in, __global int* out) {
+        out[get_global_id(0)] = in[get_global_id(0)] * in[get_global_id(0)]; }""")
+    device.launch(device.kernel(program, "square"), [512], None, device.empty(512), device.empty(512))
+
+
+def stencil_in_place(device):
+    program = device.build("""__kernel void shift(__global const int* in, __global int* out) {
+        out[get_global_id(0)] = 2 * in[(get_global_id(0) + 1) % 512]; }""")
+    data = device.upload(ONES)
+    device.launch(device.kernel(program, "shift"), [512], [16], data, data)
+
+
+def faults_far_apart(device):
+    """Among more launches than there is pinned memory for, with and without waits between them."""
+    fill, short, whole = kernels(device)[0], device.upload(ONES[:511]), device.upload(ONES)
+    gate = device.make("clCreateUserEvent", "Event", device.context)
+    device.launch(fill, [512], None, whole, after=[gate])
+    for launch in range(600):
+        device.launch(fill, [512], None, short if launch % 100 == 0 else whole)
+        if launch == 350:
+            call("clSetUserEventStatus", gate, 0)
+        if launch >= 350:
+            call("clFinish", device.queue)
+
+
+def finished(device):
+    """Leaves at once after clFinish, when the fault must be known."""
+    device.launch(kernels(device)[0], [512], None, device.upload(ONES[:511]))
+    call("clFinish", device.queue)
+    os._exit(0)
+
+
+def largest_buffer(device):
+    """Its race cells would be twice as large. The kernel overruns the other one."""
+    largest = device.empty(device.number(0x1010))
+    device.launch(kernels(device)[1], [512], None, device.upload(ONES[:511]), largest)
+
+
+def shared_memory(device, count):
+    """The list's first node points to another allocation, which is no argument."""
+    library.clSVMAlloc.restype = c_void_p
+    blocks = [library.clSVMAlloc(device.context, ctypes.c_ulong(1), c_size_t(size), 0)
+              for size in (8, 2048, 2048)]
+    head, values, out = blocks
+    for block, content in (head, np.array([values])), (values, ONES):
+        call("clEnqueueSVMMemcpy", device.queue, 1, c_void_p(block), content.ctypes, c_size_t(content.nbytes),
+             0, None, None)
+    follow = device.kernel(device.build("""typedef struct { __global int* values; } Head;
+        __kernel void follow(__global void* head, __global int* middle) {
+            const int id = get_global_id(0);
+            middle[id - 256] = ((__global Head*)head)->values[id % 512] + 1; }
+        """), "follow")
+    call("clSetKernelExecInfo", follow, 0x11B6, c_size_t(8), byref(c_void_p(values)))
+    device.launch(follow, [int(count)], None, Shared(head), Shared(out + 1024))
+    result = np.empty(512, np.int32)
+    call("clEnqueueSVMMemcpy", device.queue, 1, result.ctypes, c_void_p(out), c_size_t(2048), 0, None, None)
+    print(result.sum())
+    for block in blocks:
+        library.clSVMFree(device.context, c_void_p(block))
+
+
+def abilities(device):
+    """Prints which optional features the device has."""
+    generic = "__kernel void k() { int own = 0; work_group_any(*to_private(&own)); }"
+    with contextlib.suppress(RuntimeError):
+        device.build(generic, "-cl-std=CL2.0")
+        print("generic")
+    with contextlib.suppress(RuntimeError):
+        print("svm" if device.number(0x1053) else "")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,9 @@ def test_random_kernels_keep_their_results(tmp_path):
 def test_a_planted_fault_is_found(tmp_path):
     path = tmp_path / "random.cl"
     path.write_text(program(SEEDS, has_faults=True))
-    done = checked("run_kernels.py", path, checks="bounds,barriers")
+    # PoCL appends these flags, and so runs the form without branches that a GPU gets.
+    done = checked("run_kernels.py", path, checks="bounds,barriers",
+                   env={"POCL_EXTRA_BUILD_FLAGS": "-DTWIN_BRANCHES=0"})
     assert reported_lines(done) == marked_lines(path.read_text()), done.stderr
     assert [finding["count"] for finding in done.findings] == [1] * len(SEEDS)
 
@@ -39,6 +41,7 @@ def functions_in_ir(path, options=()):
 def count_unchecked(body):
     """Accesses of anything but a variable or a fixed part of one, and built-ins that take pointers."""
     fixed = set(re.findall(r"(%[\w.]+) = (?:alloca|call .*@twin_open|getelementptr .*struct.Twin)", body))
+    fixed.add("%agg.result")  # a struct that the function returns
     for name, base, indexes in re.findall(r"(%[\w.]+) = getelementptr .*?, ptr (%[\w.]+)(.*)", body):
         if base in fixed and "%" not in indexes:
             fixed.add(name)
@@ -63,6 +66,4 @@ def test_no_access_escapes_a_check(tmp_path, name):
         options = twin.read_text().splitlines()[0].removeprefix("//").split()
         own = {function: body for function, body in functions_in_ir(twin, options).items()
                if not function.startswith("twin_")}
-        known = {"expressions": 1}  # a subscript of a string literal, which has no check
-        assert ({function: count_unchecked(body) for function, body in own.items()} ==
-                {function: known.get(function, 0) for function in own})
+        assert {function: count_unchecked(body) for function, body in own.items()} == dict.fromkeys(own, 0)

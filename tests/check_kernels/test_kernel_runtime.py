@@ -3,7 +3,7 @@ import shutil
 import sys
 
 import pytest
-from checked import HERE, checked, native, needs_rewriter, reported_lines
+from checked import HERE, checked, native, needs_rewriter, reported_lines, require
 from programs import BUILD, run
 
 pytestmark = needs_rewriter
@@ -21,7 +21,7 @@ def test_read_back_names_the_elements_that_a_launch_left_out():
     assert finding["severity"] == "warning"
 
 
-@pytest.mark.parametrize("name", ["written_in_pieces", "many_launches", "queries"])
+@pytest.mark.parametrize("name", ["written_in_pieces", "many_launches", "queries", "largest_group"])
 def test_correct_programs_see_no_difference(name):
     done = checked("scenarios.py", name)
     assert (done.returncode, done.findings, done.report["unchecked"]) == (0, [], []), done.stderr
@@ -37,6 +37,55 @@ def test_an_invalid_launch_fails_as_it_does_natively():
 def test_shadows_that_do_not_fit_beside_local_memory_go_to_global_memory():
     done = checked("scenarios.py", "full_local_memory")
     assert (reported_lines(done), done.report["unchecked"]) == ({("data-race", 2), ("data-race", 4)}, [])
+
+
+def test_a_shadow_that_does_not_fit_leaves_the_other_checks():
+    done = checked("scenarios.py", "largest_buffer", checks="bounds,races", env={"POCL_MEMORY_LIMIT": "1"})
+    assert reported_lines(done) == {("out-of-bounds", 3)}
+    [entry] = done.report["unchecked"]
+    assert entry["reason"].startswith("no race check of 'out': there is no room for")
+
+
+@pytest.mark.parametrize("scenario, advice", [("size_in_elements", "a buffer's size is in bytes"),
+                                              ("stencil_in_place", "are the same memory in this launch")])
+def test_advice_names_the_likely_cause(scenario, advice):
+    done = checked("scenarios.py", scenario)
+    assert done.findings and all(advice in finding["help"] for finding in done.findings), done.stderr
+
+
+def test_the_gaps_that_a_stopped_group_leaves_are_no_findings_but_others_are():
+    done = checked("scenarios.py", "after_divergence")
+    assert [(finding["rule"], finding["count"]) for finding in done.findings] == [
+        ("barrier-divergence", 1), ("uninitialized-read", 512)], done.stderr
+
+
+def test_accesses_that_overrun_one_buffer_print_as_one_block():
+    done = checked("scenarios.py", "size_in_elements_twice", checks="bounds,races")
+    assert [finding["message"].split()[-1] for finding in done.findings] == ["'in'", "'in'", "'out'"]
+    assert (done.stderr.count("error[out-of-bounds]"), done.stderr.count("\n  and ")) == (2, 1), done.stderr
+
+
+def test_a_fault_is_known_when_the_queue_has_finished():
+    assert only_finding(checked("scenarios.py", "finished", checks="bounds"))["rule"] == "out-of-bounds"
+
+
+def test_each_launch_reports_only_its_own_faults():
+    assert only_finding(checked("scenarios.py", "faults_far_apart", checks="bounds"))["count"] == 6
+
+
+def test_pointers_into_shared_virtual_memory_keep_their_allocation():
+    require("svm")
+    done = checked("scenarios.py", "shared_memory", 512)
+    assert (done.returncode, done.stdout, done.findings, done.report["unchecked"]) == (0, "1024\n", [], [])
+    done = checked("scenarios.py", "shared_memory", 513)
+    assert only_finding(done)["rule"] == "out-of-bounds"
+    assert "middle[256] by work-item 512; valid indexes are -256..255" in done.stderr
+
+
+def test_a_second_run_needs_no_rewriter(tmp_path):
+    cache, no_time = {"CLEAT_CACHE_DIR": str(tmp_path)}, {"CLEAT_REWRITER_SECONDS": "0"}
+    runs = [checked("scenarios.py", "queries", env=env) for env in (cache | no_time, cache, cache | no_time)]
+    assert [len(done.report["unchecked"]) for done in runs] == [1, 0, 0]
 
 
 def test_a_finding_names_the_included_file_and_the_work_item(tmp_path):
@@ -81,5 +130,5 @@ def test_the_program_outlives_a_broken_rewriter(tmp_path, script, reason):
         rewriter.chmod(0o755)
     done = run(tmp_path / "bin/cleat", "check", "--checks", "bounds", "--", sys.executable, "-B",
                HERE / "scenarios.py", "queries", env={"CLEAT_REWRITER_SECONDS": "1"})
-    assert (done.returncode, done.stdout) == (0, "1 4592 512\n")
+    assert (done.returncode, done.stdout.split()[0]) == (0, "512")
     assert f"not checked: 'fill' ({reason}" in done.stderr

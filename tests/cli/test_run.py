@@ -28,7 +28,11 @@ def test_arguments_bind_by_name_and_take_the_signatures_types(run):
 
 def test_macros_and_timing(run):
     result = json.loads(run(AXPY + " --set n=6e0 -DOFFSET=100 --json").stdout)
-    assert (result["kernel"], result["range"]) == ("axpy", [6]) and result["seconds"] > 0
+    assert (result["kernel"], result["range"]) == ("axpy", [6])
+    if result["seconds"] is None:
+        assert "rusticl 22." in cleat("devices").stdout  # it has no clock
+    else:
+        assert result["seconds"] > 0
     assert numpy.load("c.npy")[0, 0] == 102
     assert "axpy: 6 work-items in " in run(AXPY + " --set n=0x6 --time").stdout
 
@@ -68,6 +72,7 @@ def test_a_launch_that_misses_its_output_is_pointed_out(run):
     ("--set n=3000000000", "--set gives '3000000000' to 'int n'"),
     ("--in n=a.npy", "'int n' does not take --in"),
     ("--set n=6 --out a=x.npy", "'__global const float* a' does not take --in with --out"),
+    ("--set n=6 --range 4,2 --group 4", "as many group sizes: give them in --group"),
     ("--set n=6 --group 4", "give --range 8"),
 ])
 def test_a_wrong_argument_shows_the_signature(run, words, cause):
@@ -112,3 +117,5 @@ def test_under_the_checker(run):
     assert done.returncode == 0
     assert "cleat check: " in done.stderr and "6 work-items" in done.stdout
     assert numpy.load("c.npy")[0, 0] == 3
+    assert "note: the time is that of the kernel with checks" in done.stderr
+    assert run(AXPY + " --set n=6 -D OFFSET=1 --time").stderr == ""

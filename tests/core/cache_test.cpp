@@ -1,4 +1,5 @@
 #include "base/environment.hpp"
+#include "core/platforms.hpp"
 #include "core/program_cache.hpp"
 #include "fixture.hpp"
 #include "scratch_folder.hpp"
@@ -74,7 +75,7 @@ TEST_F(Cache, KeepsDriverVersionsApart) {
 }
 
 TEST_F(Cache, BuildsAgainWhenTheDriverRefusesABinary) {
-    if (queue.device().info().platform == "rusticl") {
+    if (detail::is_rusticl(queue.device().info())) {
         GTEST_SKIP() << "rusticl aborts on a binary that it does not know";
     }
     const std::vector<std::uint8_t> foreign(256, 'x');
@@ -95,6 +96,31 @@ TEST_F(Cache, ShowsReadersWholeEntriesWhileOthersWrite) {
     write_often(2);
     other.get();
     EXPECT_EQ(entries().size(), 1);
+}
+
+// Left to itself, PoCL before version 6 aborts if a launch ends in the moment when the binary is first read.
+TEST_F(Cache, StoresAProgramWhileItsKernelRunsElsewhere) {
+    constexpr std::string_view counting = "__kernel __attribute__((reqd_work_group_size(1, 1, 1)))"
+                                          " void count(__global int* out) { *out += STEP; }";
+    const auto total = queue.upload(std::array{0});
+    int expected = 0;
+    for (const int step : {1, 2, 3}) {
+        const std::string flags = "-DSTEP=" + std::to_string(step);
+        setenv("CLEAT_NO_CACHE", "1", 1);
+        const Kernel count = Program{queue, counting, flags}.kernel("count");
+        queue.run(count, 1, total);
+        queue.finish();
+        expected += step;
+
+        unsetenv("CLEAT_NO_CACHE");
+        auto other = std::async(std::launch::async, [&] { return Program{queue, counting, flags}; });
+        for (; other.wait_for(std::chrono::seconds{0}) != std::future_status::ready; expected += step) {
+            queue.run(count, 1, total);
+        }
+        EXPECT_THAT(other.get().kernel_names(), ElementsAre("count"));
+        EXPECT_THAT(queue.download(total), ElementsAre(expected));
+    }
+    EXPECT_EQ(entries().size(), 3);
 }
 
 TEST_F(Cache, DoesWithoutAFolderThatCannotBeWritten) {

@@ -6,6 +6,10 @@ using Grids = OnDevice;
 
 TEST(Grid, RoundsUpToWholeGroups) {
     EXPECT_THAT(Grid(1000, 16).in_groups_of(64, 8).rounded_up().items(), ElementsAre(1024, 16, 1));
+    int side = 48;
+    EXPECT_THAT((Grid{side, side / 2}.items()), ElementsAre(48, 24, 1));
+    EXPECT_THAT([&] { return Grid(side, side).in_groups_of(16); }, fails_with("2 dimensions", "(16, 16)"));
+    EXPECT_THAT([&] { return Grid{-side}; }, fails_with("cannot be -48"));
     EXPECT_THAT(Grid{0}.in_groups_of(64).rounded_up().items(), ElementsAre(0, 1, 1));
 }
 

@@ -18,6 +18,10 @@ TEST_F(Programs, ListTheirKernelsForAMisspeltName) {
                 fails_with("no kernel 'Increment'", "add_to_each, copy_each, group_sizes, increment"));
 }
 
+TEST_F(Programs, AreNotMadeFromAFileName) {
+    EXPECT_THAT([&] { Program(queue, "kernels/blur.cl"); }, fails_with("'kernels/blur.cl'", "from_file"));
+}
+
 TEST_F(Programs, MayHaveKernelsWithNoParameters) {
     EXPECT_EQ(
         answer_of({queue, "__kernel void idle() {} __kernel void answer(__global int* out) { *out = 7; }"}),

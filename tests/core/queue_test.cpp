@@ -54,6 +54,14 @@ TEST_F(Queues, OwnTheHostMemoryOfPendingTransfers) {
     EXPECT_THAT(neighbours, Each(Each(-1)));
 }
 
+TEST_F(Queues, FinishCommandsThatWereStartedEarlier) {
+    const auto counter = queue.upload(std::array{0});
+    queue.run(basic_kernel(queue, "increment"), 1 << 20, counter);
+    const Event started = queue.mark();
+    queue.finish();
+    EXPECT_TRUE(started.done());
+}
+
 TEST_F(Queues, ReleaseAnEventWithItsLastCopy) {
     const auto counter = queue.upload(std::array{0});
     std::optional<Event> event = queue.submit(basic_kernel(queue, "increment"), 1, counter);
@@ -147,6 +155,10 @@ TEST_F(Queues, TimeTheirEventsOnRequest) {
     const Queue timed{queue.context(), {.timing = true}};
     const Kernel increment = basic_kernel(queue, "increment");
     const auto counter = timed.upload(std::array{0});
+    if (!times_commands(queue.device())) {
+        EXPECT_THAT([&] { timed.submit(increment, 1, counter).duration(); }, fails_with("does not time"));
+        return;
+    }
     const auto start = std::chrono::steady_clock::now();
     const std::chrono::nanoseconds duration = timed.submit(increment, 1 << 16, counter).duration();
     EXPECT_LE(duration, std::chrono::steady_clock::now() - start);

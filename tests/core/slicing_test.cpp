@@ -9,8 +9,8 @@ using SlicedLaunches = OnDevice;
 
 TEST_F(SlicedLaunches, ShowEveryWorkItemTheWholeGrid) {
     const Kernel places = Program{queue, kernels::places}.kernel("places");
-    for (const Grid& grid :
-         {Grid{2404}.in_groups_of(4), Grid(92, 29).in_groups_of(4), Grid(28, 18, 11).in_groups_of(4, 2)}) {
+    for (const Grid& grid : {Grid{2404}.in_groups_of(4), Grid(92, 29).in_groups_of(4, 1),
+                             Grid(28, 18, 11).in_groups_of(4, 2, 1)}) {
         const std::vector<unsigned> blank(22 * grid.items()[0] * grid.items()[1] * grid.items()[2], 99);
         const auto whole = queue.upload(blank);
         const auto sliced = queue.upload(blank);
@@ -50,7 +50,9 @@ TEST(Watchdogs, GetSlicedLaunchesByDefault) {
     const auto values = queue.upload(std::vector<int>(count, 1));
     const Event event = queue.submit(add_to_each, count, values, 2);
     EXPECT_TRUE(event.done());
-    EXPECT_GT(event.duration().count(), 0);
+    if (times_commands(queue.device())) {
+        EXPECT_GT(event.duration().count(), 0);
+    }
     EXPECT_THAT(queue.download(values), Each(3));
 }
 

@@ -1,5 +1,6 @@
 """cleat doctor and cleat devices, on a working machine and on broken ones."""
 import json
+import os
 
 import pytest
 from programs import BUILD, cleat, cleat_json
@@ -28,10 +29,11 @@ def test_devices_shows_the_limits():
 
 def test_no_loader(tmp_path):
     (tmp_path / "libOpenCL.so.1").write_text("not a library")
-    working, complaints = examine(LD_LIBRARY_PATH=str(tmp_path))
+    folders = os.pathsep.join([str(tmp_path), *os.environ.get("LD_LIBRARY_PATH", "").split()])
+    working, complaints = examine(LD_LIBRARY_PATH=folders)
     assert working == 0
     assert "no OpenCL loader" in complaints and "file too short" in complaints
-    done = cleat("sum", "--iota", 3, env={"LD_LIBRARY_PATH": str(tmp_path)})
+    done = cleat("sum", "--iota", 3, env={"LD_LIBRARY_PATH": folders})
     assert done.returncode == 1
     assert "cannot load OpenCL" in done.stderr and "cleat doctor" in done.stderr
 

@@ -9,3 +9,10 @@ __kernel void negate(__global int* values, uint size) {
         values[get_global_id(0)] = -values[get_global_id(0)];
     }
 }
+
+__kernel void spread(__global long* twice, __global const short* y, __global int* x, __global short* low) {
+    const size_t index = get_global_id(0);
+    twice[index] = 2 * x[index];
+    low[index] = (short)(x[index] % 100);
+    x[index] += y[index];
+}

@@ -22,6 +22,7 @@ struct SimulatedJob {
 SimulatedJob simulate(const std::vector<SimulatedDevice>& devices, std::uint64_t count, std::uint64_t grain) {
     constexpr double latency = 50e-6;
     std::vector<WorkerPlan> plans;
+    plans.reserve(devices.size());
     for (std::size_t index = 0; index < devices.size(); ++index) {
         plans.push_back({index, devices[index].on_host_cores, grain});
     }

@@ -72,6 +72,18 @@ TEST_P(Streamed, ArraysChangeInPlaceOnOneDeviceOrSeveral) {
     EXPECT_TRUE(xs == before);
 }
 
+TEST_P(Streamed, OutputsMayOutnumberInputsAndComeFirst) {
+    const std::vector<int> before = xs;
+    std::vector<std::int16_t> lows(count);
+    run_streamed(queue, program.kernel("spread"),
+                 {Sink{results}, Stream{ys}, Sink<int>::in_place(xs), Sink{lows}});
+    for (std::size_t index = 0; index < count; ++index) {
+        ASSERT_EQ(results[index], 2 * before[index]) << index;
+        ASSERT_EQ(lows[index], before[index] % 100) << index;
+        ASSERT_EQ(xs[index], before[index] + ys[index]) << index;
+    }
+}
+
 TEST_P(Streamed, MistakesAreNamed) {
     const Stream<int> shorter{std::span{xs}.first(count - 1)};
     EXPECT_THAT(

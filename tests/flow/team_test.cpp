@@ -43,6 +43,22 @@ TEST_F(Teams, CoverEachIndexOnceInWholeGrains) {
     EXPECT_THAT(team.split(0, prepare), ElementsAre(0, 0));
 }
 
+TEST_F(Teams, GiveADeviceNoLessThanFillsIt) {
+    const auto least = [](const Device& device) { return device.info().name == "steady" ? 1000U : 0U; };
+    const auto prepare = [&](const Queue& queue) -> Team::Work {
+        return [&, wanted = least(queue.device())](std::uint64_t first, std::uint64_t size) {
+            EXPECT_EQ(first % 64, 0);
+            EXPECT_TRUE(size >= wanted || first + size == count) << size;
+            visit()(first, size);
+        };
+    };
+    team.split(count, prepare, {.grain = 64, .least = least});
+    EXPECT_THAT(visits, Each(1));
+    visits.assign(count, 0);
+    Team{{named("steady")}}.split(count, prepare, {.grain = 64, .least = least});
+    EXPECT_THAT(visits, Each(1));
+}
+
 TEST_F(Teams, RedoTheShareOfADeviceThatFailsInMidRun) {
     std::promise<void> failing;
     const auto prepare = [&](const Queue& queue) -> Team::Work {

@@ -105,10 +105,20 @@ TEST(Renderer, AGpuAndATightMemoryLimitGiveTheSamePicture) {
         const Rendering plain = Renderer{Queue{Device::best()}}.render(seahorse_valley(method));
         const Rendering banded =
             Renderer{Team{{test::as_gpu()}, {.memory_limit = 50'000}}}.render(seahorse_valley(method));
-        EXPECT_GT(banded.shares[0].launches, 4 * plain.shares[0].launches);
+        EXPECT_GE(banded.shares[0].launches, 5 * 4); // a fifth of the pixels fit, with four samples each
         EXPECT_EQ(banded.inside(), plain.inside());
         EXPECT_TRUE(banded.picture == plain.picture) << name_of(method);
     }
+}
+
+TEST(Renderer, WithoutFusedMultiplyAddsOnlyTheBoundaryDiffers) {
+    const Scene scene{.viewport = Viewport::around(-0.7, 0, 3, {300, 200}), .samples = 1};
+    const Device unfused = test::device_with([](DeviceInfo& info) { info.has_fma = false; });
+    const auto inside_on = [&](const Device& device) {
+        return Renderer{Team{device}}.render(scene).inside();
+    };
+    EXPECT_THAT(static_cast<double>(inside_on(unfused)) / static_cast<double>(inside_on(Device::best())),
+                testing::DoubleNear(1, 0.002));
 }
 
 TEST(Renderer, SkippingTheInteriorChangesNoPixel) {

@@ -48,7 +48,7 @@ def test_more_samples_come_closer_to_a_larger_picture_scaled_down(tmp_path):
 
 
 def test_two_devices_share_one_picture(tmp_path):
-    view = ["--size", "640x480", "--center=-0.75,0.1", "--width", "0.2", "--iterations", 4000]
+    view = ["--size", "640x483", "--center=-0.75,0.1", "--width", "0.2", "--iterations", 4000]
     alone, expected = picture(tmp_path, *view)
     shared, pixels = picture(tmp_path, *view, "--device", "all", env={"POCL_DEVICES": "pthread pthread"})
     assert (pixels == expected).all() and shared["inside"] == alone["inside"]

@@ -21,10 +21,13 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PICTURE = ["-f", "lavfi", "-i", "testsrc2=size=160x120:rate=3:duration=1"]
 FFMPEG = ["ffmpeg", "-nostdin", "-v", "error"]
-CLBLAST_ROUTINES = ["xaxpy", "xdot", "xnrm2", "xamax", "xscal", "xgemv", "xger", "xsymv", "xgemm", "xsyrk"]
+CLBLAST_ROUTINES = ["xaxpy", "xdot", "xnrm2", "xamax", "xscal", "xgemv", "xger", "xtrsv", "xgemm", "xsyrk"]
 FFMPEG_FILTERS = {
     "avgblur": "avgblur_opencl=3", "unsharp": "unsharp_opencl", "sobel": "sobel_opencl",
-    "erosion": "erosion_opencl", "transpose": "transpose_opencl=dir=1", "nlmeans": "nlmeans_opencl=p=3:r=3"}
+    "erosion": "erosion_opencl", "transpose": "transpose_opencl=dir=1", "nlmeans": "nlmeans_opencl=p=3:r=3",
+    "dilation": "dilation_opencl", "prewitt": "prewitt_opencl", "roberts": "roberts_opencl",
+    "convolution": "convolution_opencl", "pad": "pad_opencl=176:128", "deshake": "deshake_opencl",
+    "overlay": "split[a][b];[a][b]overlay_opencl=8:8", "xfade": "split[a][b];[a][b]xfade_opencl"}
 
 
 @dataclass
@@ -45,19 +48,24 @@ def ffmpeg(opencl_filter):
 
 def darktable():
     """It disables a CPU device in the settings that its first run writes, and caches binaries."""
-    export = ["darktable-cli", "in.png", "out.pfm", "--core", "--configdir", "config", "--cachedir", "cache",
-              "--conf", "opencl=TRUE", "--conf", "opencl_scheduling_profile=very fast GPU",
-              "--conf", "opencl_mandatory_timeout=100000"]
-    enable = r"s/^(cldevice_v4_\w+=(\S+ ){7})1 \S+/\10 1.0/"
-    kernels = {"POCL_EXTRA_BUILD_FLAGS": "-I/usr/share/darktable/kernels"}  # PoCL 3.1 takes no quoted path
-    return Program(export, environment=kernels, result_file="out.pfm", binary_cache="cache", prepare=[
-        [*FFMPEG, "-y", *PICTURE, "-frames:v", "1", "in.png"], ["rm", "-rf", "config"], export,
-        ["sed", "-i", "-E", enable, "config/darktablerc"], ["rm", "out.pfm"]])
+    core = ["out.pfm", "--core", "--configdir", "config", "--cachedir", "cache", "--conf", "opencl=TRUE",
+            "--conf", "opencl_scheduling_profile=very fast GPU", "--conf", "opencl_mandatory_timeout=100000"]
+    # This also turns off -cl-fast-relaxed-math, under which no two builds need to round alike.
+    enable = r"s/^(cldevice_v4_\w+)=((\S+ ){7})1 \S+(.*)/\1=\20 1.0\4\n\1_building=-w/"
+    return Program(
+        ["darktable-cli", "in.dng", "in.xmp", *core], result_file="out.pfm", binary_cache="cache",
+        environment={"POCL_EXTRA_BUILD_FLAGS": "-I/usr/share/darktable/kernels",  # it takes no quoted path
+                     "POCL_MAX_PTHREAD_COUNT": "1",  # the order of atomic additions changes the result
+                     "MALLOC_PERTURB_": "255"},  # and so does unwritten memory, which this zeroes
+        prepare=[[*FFMPEG, "-y", *PICTURE, "-frames:v", "1", "in.png"], ["rm", "-rf", "config"],
+                 ["darktable-cli", "in.png", *core], ["sed", "-i", "-E", enable, "config/darktablerc"],
+                 ["rm", "out.pfm"], ["/usr/bin/python3", HERE / "darktable_inputs.py"]])
 
 
 PROGRAMS = {
     "clinfo": Program(["clinfo"], varies=r"(Global memory size|Max memory allocation|Max clock).*"),
-    "clpeak": Program(["clpeak", "--kernel-latency", "--compute-sp"], varies=r"[\d.]+"),
+    "clpeak": Program(["clpeak", "--kernel-latency", "--compute-sp", "--compute-dp", "--compute-integer"],
+                      varies=r"[\d.]+", environment={"POCL_MAX_PTHREAD_COUNT": "1"}),
     **{f"clblast-{name}": Program([f"clblast_test_{name}", "-q"]) for name in CLBLAST_ROUTINES},
     "pyopencl": Program(["/usr/bin/python3", HERE / "pyopencl_algorithms.py"]),
     "boost-compute": Program(["./boost_algorithms"], prepare=[
@@ -104,6 +112,12 @@ def compare(name, options, out):
     return same and report["calls"] > 0, report
 
 
+def count_kernels(names, reports, key):
+    """A kernel that several routines of a library launch, or that it builds in several ways, counts once."""
+    return len({(name.split("-")[0], entry["kernel"] if key == "unchecked" else entry)
+                for name, report in zip(names, reports) for entry in report[key]})
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help="how names start: " + " ".join(PROGRAMS))
@@ -117,7 +131,7 @@ def main():
     out = options.out or Path(tempfile.mkdtemp(prefix="cleat-real-programs-"))
     names = [name for name in PROGRAMS if name.startswith(tuple(options.names) or "")]
     passed, reports = zip(*(compare(name, options, out) for name in names))
-    kernels, unchecked = (sum(len(report[key]) for report in reports) for key in ("kernels", "unchecked"))
+    kernels, unchecked = (count_kernels(names, reports, key) for key in ("kernels", "unchecked"))
     print(f"{sum(passed)} of {len(names)} the same; {kernels} kernels, {unchecked} unchecked; reports: {out}")
     return 0 if all(passed) else 1
 

@@ -104,6 +104,9 @@ TEST(Som, MatchesTheReferenceOnAnyGpusPath) {
 }
 
 TEST(Som, MatchesTheReferenceOnTheTwinOfTensorCoresInSeveralLaunches) {
+    if (Device::best().info().platform == "rusticl") {
+        GTEST_SKIP() << "it takes groups of four warps, and rusticl allows 32 work-items";
+    }
     Resources resources = on({Device::best()});
     resources.tuning = Tuning{.tensor_search = true,
                               .tile_rows = 16,

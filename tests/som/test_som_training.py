@@ -149,7 +149,7 @@ def test_a_model_that_is_later_or_damaged_is_refused(data, tmp_path, change, mes
     ("--map 5x6 --hexagonal --toroidal", 1, "odd number of rows"),
     ("--start-radius 0.5", 1, "cannot fall from 0.5 to 1"),
     ("--map 30", 2, "not a size such as"),
-    ("--map 0x3", 2, "'0' is not from 1"),
+    ("--map 0x3", 2, "0 is not from 1"),
     ("--schedule cubic", 2, "linear, exponential"),
 ])
 def test_impossible_settings_are_refused(data, tmp_path, flags, status, message):

@@ -54,6 +54,8 @@ TEST(Integers, CompareAndConvert) {
     }
     EXPECT_EQ(ascending[1].to_int64(), INT64_MIN);
     EXPECT_EQ(ascending[5].to_int64(), INT64_MAX);
+    EXPECT_EQ(below.to_double(), -0x1p63);
+    EXPECT_EQ(Integer{(1LL << 53) + 3}.to_double(), 0x1p53 + 4);
     EXPECT_EQ(Integer{}, 0);
     EXPECT_THAT([&] { below.to_int64(); }, fails_with("-9223372036854775809 does not fit"));
 }

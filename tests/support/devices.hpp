@@ -30,6 +30,11 @@ inline Device named(const std::string& name) {
     return device_with([&](DeviceInfo& info) { info.name = name; });
 }
 
+/// rusticl 22 makes up its events' times.
+inline bool times_commands(const Device& device) {
+    return device.info().platform != "rusticl" || !device.info().driver_version.starts_with("22.");
+}
+
 /// Matches a function that throws an Error whose message has all the given parts.
 template <typename... Parts>
 auto fails_with(const Parts&... parts) {

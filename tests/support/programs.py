@@ -18,12 +18,17 @@ def run(*command, stdin=b"", env=None, cwd=None, timeout=300):
     return done
 
 
+def output_of(*command, **options):
+    """The standard output of a command that must succeed."""
+    done = run(*command, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
 def cleat(*arguments, **options):
     return run(CLEAT, *arguments, **options)
 
 
 def cleat_json(*arguments, **options):
     """The --json result of a command that must succeed."""
-    done = cleat(*arguments, "--json", **options)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    return json.loads(output_of(CLEAT, *arguments, "--json", **options))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cleat/buffer.hpp>
-#include <cleat/element_type.hpp>
+#include <cleat/detail/element_type.hpp>
 
 #include <array>
 #include <bit>

@@ -17,6 +17,16 @@ inline TypedRegion as_bits(const TypedRegion& array) {
     return {array.region, bits_of(array.type)};
 }
 
+/// The type in which a kernel holds an element: 8-bit and 16-bit integers become int32.
+inline ElementType widened(ElementType type) {
+    return traits_of(type).size < 4 ? ElementType::int32 : type;
+}
+
+/// What a kernel reads to get the bits of widened elements.
+inline TypedRegion as_widening_bits(const TypedRegion& array) {
+    return widened(array.type) == array.type ? as_bits(array) : array;
+}
+
 /// An array, and what the algorithm's declaration calls it.
 struct NamedArray {
     std::string_view name;

@@ -12,6 +12,10 @@
 #ifndef SERIAL_BATCH
 #define SERIAL_BATCH 1
 #endif
+// The type in memory, which may be narrower.
+#ifndef STORED
+#define STORED ELEMENT
+#endif
 #define BATCH (SERIAL ? SERIAL_BATCH : ITEMS)
 #define BATCH_STRIDE (BATCH * GROUP_SIZE)
 
@@ -22,8 +26,8 @@ static uint end_of_share(uint share, ulong count) {
 
 /// Loads the tile's elements start, start + GROUP_SIZE and so on, and returns how many of them exist. The
 /// rest of the batch repeats the first.
-static uint load_batch(__global const ELEMENT* input, Tile tile, uint start, ELEMENT* batch) {
-    __global const ELEMENT* source = input + tile.first + start;
+static uint load_batch(__global const STORED* input, Tile tile, uint start, ELEMENT* batch) {
+    __global const STORED* source = input + tile.first + start;
     if (BATCH == 1 || tile.size == TILE_SIZE) {
         UNROLLED for (uint k = 0; k < BATCH; ++k) {
             batch[k] = source[k * GROUP_SIZE];

@@ -147,10 +147,13 @@ Kernel TiledProgram::build(std::string_view kernel) const {
         }
         std::string_view log = error.what();
         log = log.substr(0, log.find_last_not_of('\n') + 1);
-        throw Error{fmt::format("{}: with the expression '{}', {}", algorithm_, function_->text, log),
-                    fmt::format("write one OpenCL C expression, with no semicolon; it can use {}",
-                                declare_all(function_->variables)),
-                    error.status()};
+        throw Error{
+            fmt::format("{}: with the expression '{}', {}", algorithm_, function_->text, log),
+            fmt::format("write one OpenCL C expression, with no semicolon; it can use {}\n"
+                        "        where a call is ambiguous, cast its arguments, as in sqrt((float)x)\n"
+                        "        Expression::with(name, value) adds a name",
+                        declare_all(function_->variables)),
+            error.status()};
     }
 }
 

@@ -78,8 +78,7 @@ Tuning tuning_for(const DeviceInfo& device) {
         return cpu_tuning;
     }
     // Mesa 22 allows every kernel 32 work-items, whatever it says of the device.
-    return device.max_group_size < 256 || device.platform == "rusticl" ? small_group_tuning
-                                                                       : portable_gpu_tuning;
+    return device.max_group_size < 256 || is_rusticl(device) ? small_group_tuning : portable_gpu_tuning;
 }
 
 TuningOverride::TuningOverride(const Tuning& tuning)

@@ -1,6 +1,7 @@
 #include "algorithms/common/user_function.hpp"
 
 #include "algorithms/common/arrays.hpp"
+#include "core/access.hpp"
 
 #include <cleat/error.hpp>
 
@@ -21,8 +22,8 @@ std::string function_source(std::string_view head, std::string_view statements, 
 
 UserFunction element_function(std::string_view declaration, std::span<const Variable> inputs,
                               const Expression& expression) {
-    UserFunction function{.text = expression.text(), .variables = {inputs.begin(), inputs.end()}};
-    const std::vector<Expression::Constant>& constants = expression.constants();
+    UserFunction function{.text = Access::text(expression), .variables = {inputs.begin(), inputs.end()}};
+    const std::vector<Constant>& constants = Access::constants(expression);
     if (constants.size() > function.constants.size()) {
         throw Error{fmt::format("the expression '{}' has {} constants, but at most {} are possible",
                                 function.text, constants.size(), function.constants.size()),

@@ -19,7 +19,7 @@ static void add_to_count(__global ulong* count, uint amount) {
 }
 
 /// Each group takes `share` tiles. With LOCAL_BINS, it counts in `counters`, which has one more than `bins`.
-GROUP_KERNEL void count_bins(__global const ELEMENT* input, ulong input_offset, ulong count, uint share,
+GROUP_KERNEL void count_bins(__global const STORED* input, ulong input_offset, ulong count, uint share,
                              ulong8 layout, __global const ELEMENT* edges, __global ulong* counts,
                              ulong counts_offset, uint bins, __local uint* counters) {
     counts += counts_offset;

@@ -31,18 +31,20 @@ void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& 
     const BinLayout layout = lay_out_bins(lower, upper, bins);
 
     const DeviceInfo& device = queue.device().info();
-    const ElementTraits& element = traits_of(input.type);
-    const TypedRegion elements = element.is_floating ? input : as_bits(input);
+    const ElementTraits& element = traits_of(widened(input.type));
+    const TypedRegion elements = element.is_floating ? input : as_widening_bits(input);
+    const ElementType held = element.is_floating ? input.type : bits_of(widened(input.type));
     // Drivers keep a little local memory for themselves.
     const std::uint64_t counters = std::uint64_t{bins} + 1;
     const bool local_bins = counters * sizeof(std::uint32_t) <= device.local_memory / 8 * 7;
     TiledProgram program{queue,       algorithm, kernels::histogram, &Tuning::histogram, Traversal::stripes,
                          element.size};
-    program.define("ELEMENT", elements.type);
+    program.define("STORED", elements.type);
+    program.define("ELEMENT", held);
     program.define("FLOAT_BINS", element.is_floating ? 1 : 0);
     program.define("LOCAL_BINS", local_bins ? 1 : 0);
 
-    const ScratchArray edges{queue, algorithm, elements.type, layout.edges.size() / element.size};
+    const ScratchArray edges{queue, algorithm, held, layout.edges.size() / element.size};
     Access::write(queue, edges.array().region, layout.edges);
     fill(queue, counts, typed(std::uint64_t{0}));
     const Shares shares = program.shares(input.size());

@@ -26,7 +26,7 @@ static Carry best_in_group(Carry own, __local Carry* cells) {
 }
 
 /// The lowest score of the caller's stripe of a tile.
-static KEY lowest_in_stripe(__global const KEY* keys, Tile tile) {
+static KEY lowest_in_stripe(__global const STORED* keys, Tile tile) {
     KEY lowest = ALL_BITS;
     for (uint start = item_id(); start < tile.size; start += BATCH_STRIDE) {
         KEY batch[BATCH];
@@ -39,7 +39,7 @@ static KEY lowest_in_stripe(__global const KEY* keys, Tile tile) {
     return lowest;
 }
 
-GROUP_KERNEL void score_tiles(__global const KEY* keys, ulong keys_offset, ulong count, uint share,
+GROUP_KERNEL void score_tiles(__global const STORED* keys, ulong keys_offset, ulong count, uint share,
                               __global ulong2* best_tiles) {
     __local Carry cells[GROUP_SIZE];
     Carry best = ULONG_MAX;
@@ -50,7 +50,7 @@ GROUP_KERNEL void score_tiles(__global const KEY* keys, ulong keys_offset, ulong
 }
 
 /// One group sets `found` to the index and the key.
-GROUP_KERNEL void locate(__global const KEY* keys, ulong keys_offset, ulong count,
+GROUP_KERNEL void locate(__global const STORED* keys, ulong keys_offset, ulong count,
                          __global const ulong2* best_tiles, uint groups, __global ulong* found) {
     __local Carry tile_cells[GROUP_SIZE];
     __local Carry key_cells[GROUP_SIZE];

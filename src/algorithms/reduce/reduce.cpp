@@ -41,10 +41,12 @@ Found find_extreme(const Queue& queue, const TypedRegion& input, Extreme extreme
     if (input.size() == 0) {
         throw Error{"an empty view has no " + std::string{algorithm}, "check empty() first"};
     }
-    const TypedRegion keys = as_bits(input);
+    const TypedRegion keys = as_widening_bits(input);
+    const ElementType held = widened(input.type);
     TiledProgram program{
-        queue, algorithm, kernels::extreme, &Tuning::extreme, Traversal::stripes, traits_of(keys.type).size};
-    program.define_order(input.type, extreme == Extreme::highest);
+        queue, algorithm, kernels::extreme, &Tuning::extreme, Traversal::stripes, traits_of(held).size};
+    program.define("STORED", keys.type);
+    program.define_order(held, extreme == Extreme::highest);
 
     const Shares shares = program.shares(keys.size());
     std::array<std::uint64_t, 2> index_and_key{};

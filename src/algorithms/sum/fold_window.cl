@@ -67,6 +67,12 @@ INLINE void deposit_double(Words words, double value) {
 #define TERMS (STEPS << SPLIT_PRODUCTS)
 
 INLINE void load_terms(Reals* terms, OPERAND_PARAMETERS, ulong start) {
+#if PREFETCH_BYTES
+    prefetch_later_tile(x + start, X_SIZE);
+#ifdef Y_BITS
+    prefetch_later_tile(y + start, Y_SIZE);
+#endif
+#endif
 #pragma unroll
     for (int step = 0; step < STEPS; ++step) {
         const Reals a = REALS_AT(X_AT, RUN_AT(start, step));

@@ -57,6 +57,10 @@ std::int64_t Integer::to_int64() const {
     return static_cast<std::int64_t>(negative_ ? 0 - bits : bits);
 }
 
+double Integer::to_double() const {
+    return std::stod(to_string());
+}
+
 std::strong_ordering Integer::operator<=>(const Integer& other) const {
     if (negative_ != other.negative_) {
         return other.negative_ <=> negative_;

@@ -58,9 +58,8 @@ std::string sum_flags(const DeviceInfo& device, std::span<const Operand> operand
     flags += fmt::format(" -DGROUP_SIZE={} -DLANES={} -DSTEPS={} -DDEPTH={} -DSLACK_BITS={} -DCOPIES={}",
                          tuning.group_size, tuning.lanes, tuning.steps, tuning.depth, tuning.slack_bits,
                          tuning.copies);
-    if (is_nvidia(device) && tuning.group_size % 32 == 0) {
-        flags += " -DNVIDIA_PTX";
-    }
+    flags += fmt::format(" -DPTX={:d} -DPREFETCH_BYTES={}", is_nvidia(device) && tuning.group_size % 32 == 0,
+                         tuning.prefetch_bytes);
     for (std::size_t index = 0; index < operands.size(); ++index) {
         const ElementTraits& traits = traits_of(operands[index].type);
         flags += fmt::format(" -D{0}_BITS={1} -D{0}_SIZE={2} -D{0}_KIND={3} -D{0}_SWAPPED={4:d}", "XY"[index],
@@ -69,6 +68,11 @@ std::string sum_flags(const DeviceInfo& device, std::span<const Operand> operand
                              operands[index].swapped);
     }
     return flags;
+}
+
+Kernel sum_kernel(const Queue& queue, std::span<const Operand> operands, const SumTuning& tuning) {
+    return library_kernel(queue, kernels::sum, sum_flags(queue.device().info(), operands, tuning),
+                          "add_exactly");
 }
 
 } // namespace
@@ -80,9 +84,15 @@ Summation::Summation(const Queue& queue, std::span<const Operand> operands)
 
 Summation::Summation(const Queue& queue, std::span<const Operand> operands, const SumTuning& tuning)
     : queue_{queue}, operands_{operands.begin(), operands.end()}, tuning_{tuning},
-      kernel_{library_kernel(queue, kernels::sum, sum_flags(queue.device().info(), operands, tuning),
-                             "add_exactly")},
-      total_{queue_, sizeof(DeviceTotal)} {}
+      kernel_{sum_kernel(queue, operands, tuning)}, total_{queue_, sizeof(DeviceTotal)} {
+    // A driver may allow a kernel smaller groups than its device. NVIDIA's runs more than it says.
+    while (tuning_.group_size > kernel_.max_group_size() && !is_nvidia(queue.device().info())) {
+        const auto allowed = static_cast<std::uint32_t>(std::bit_floor(kernel_.max_group_size()));
+        tuning_.copies = std::max(1U, tuning_.copies * allowed / tuning_.group_size);
+        tuning_.group_size = allowed;
+        kernel_ = sum_kernel(queue, operands, tuning_);
+    }
+}
 
 ExactSum Summation::operator()(std::span<const Region> regions) const {
     const std::uint64_t count = regions.front().size() / size_of(operands_.front());

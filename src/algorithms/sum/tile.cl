@@ -10,10 +10,21 @@
 // Ends a tile. After a rare branch with a loop in it, NVIDIA would let a warp's work-items drift apart for
 // good, and their loads with them.
 INLINE void rejoin_warp(void) {
-#ifdef NVIDIA_PTX
+#if PTX
     asm volatile("bar.warp.sync 0xffffffff;");
 #endif
 }
+
+// A CPU that is busy adding does not look far enough ahead to keep its memory busy too. PoCL's own prefetch()
+// does nothing. The address may lie past the operand: nothing is read from it.
+#if PREFETCH_BYTES
+INLINE void prefetch_later_tile(__global const void* tile, uint element_size) {
+#pragma unroll
+    for (uint byte = 0; byte < TILE * element_size; byte += 64) {
+        __builtin_prefetch((__global const uchar*)tile + PREFETCH_BYTES + byte);
+    }
+}
+#endif
 
 // Adds a work-item's part of a tile one element at a time: slow, but right for any value on any device.
 INLINE uint deposit_tile(Words words, OPERAND_PARAMETERS, ulong start) {

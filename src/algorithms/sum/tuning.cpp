@@ -15,7 +15,8 @@ SumTuning sum_tuning(const DeviceInfo& device, std::size_t element_size, bool ha
                      .slack_bits = 3,
                      .copies = 1,
                      .groups_per_unit = 8,
-                     .least_tiles = 512};
+                     .least_tiles = 512,
+                     .prefetch_bytes = is_pocl(device) ? 4096U : 0};
     if (device.kind != DeviceKind::cpu) {
         // With 32 copies, a sum's accumulator takes 18 KiB of local memory, and so does a product's with 16.
         const std::uint32_t copies = device.local_memory >= 32 << 10 ? 32 : 8;
@@ -27,7 +28,8 @@ SumTuning sum_tuning(const DeviceInfo& device, std::size_t element_size, bool ha
                   .slack_bits = 12,
                   .copies = has_products ? copies / 2 : copies,
                   .groups_per_unit = 60,
-                  .least_tiles = 8};
+                  .least_tiles = 8,
+                  .prefetch_bytes = 0};
     }
     return tuning;
 }

@@ -16,6 +16,7 @@ struct SumTuning {
     std::uint32_t copies;          ///< of the accumulator in local memory
     std::uint32_t groups_per_unit; ///< work-groups for each compute unit, given enough elements
     std::uint32_t least_tiles;     ///< for one work-group
+    std::uint32_t prefetch_bytes;  ///< how far ahead a CPU asks for floating-point terms; 0 for not at all
 };
 
 /// The most tiles that one work-group may take.

@@ -1,5 +1,5 @@
 // A work-item follows LANES neighbouring pixels at once: one on a GPU, and a whole vector on a CPU. The host
-// defines REAL (float or double), MASK (an integer as wide) and LANES.
+// defines REAL (float or double), MASK (an integer as wide), LANES and FUSED.
 #pragma once
 
 #ifdef cl_khr_fp64
@@ -31,11 +31,36 @@ typedef WIDE(REAL) Reals;
 typedef WIDE(MASK) Mask;
 typedef WIDE(uint) Counts;
 
-/// z = z^2 + c. With explicit fused multiply-adds, every device rounds alike.
-__attribute__((always_inline)) void square_and_add(Reals* x, Reals* y, Reals cx, Reals cy) {
-    const Reals twice_x = *x + *x;
-    *x = fma(*x, *x, fma(-*y, *y, cx));
-    *y = fma(twice_x, *y, cy);
+// With explicit fused multiply-adds, all devices that have them round alike.
+#if FUSED
+#define FMA fma
+#else
+#define FMA mad
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define NORM(x, y) FMA(x, x, (y) * (y))
+
+/// A complex number in each lane.
+typedef struct {
+    Reals x;
+    Reals y;
+} Points;
+
+/// z^2 + c.
+INLINE Points iterated(Points z, Points c) {
+    return (Points){FMA(z.x, z.x, FMA(-z.y, z.y, c.x)), FMA(z.x + z.x, z.y, c.y)};
 }
 
-#define NORM(x, y) fma(x, x, (y) * (y))
+/// The same bits as two iterations, in seven operations instead of eight: the first yields half of y, and
+/// so needs no doubling.
+INLINE Points iterated_twice(Points z, Points c) {
+    const Reals x = FMA(z.x, z.x, FMA(-z.y, z.y, c.x));
+    const Reals half_y = FMA(z.x, z.y, c.y / 2);
+    const Reals twice_y = 4 * half_y;
+    return (Points){FMA(x, x, FMA(twice_y, -half_y, c.x)), FMA(x, twice_y, c.y)};
+}
+
+INLINE Points either(Mask takes_first, Points first, Points second) {
+    return (Points){takes_first ? first.x : second.x, takes_first ? first.y : second.y};
+}

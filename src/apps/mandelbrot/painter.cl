@@ -1,84 +1,89 @@
-// A band of a picture. For each sample, `iterate` runs as often as it takes, and then `shade` runs once.
-//
-// `band` is the padded width and the height, and `top` the first row. Pixel (i, j) of the picture stands for
-// origin + (i, j) * step. An `iterate` that leaves work puts the number of its launch into `unfinished`.
+// A band of a picture. For each sample, `paint` is launched until no orbit is unfinished.
+#include "colours.cl"
 #if PERTURBED
 #include "perturbed.cl"
 #else
 #include "direct.cl"
 #endif
 
-#define STOPS 8
+/// What a launch does; painter.hpp describes the fields.
+typedef struct {
+    REAL2 origin, step, centre;
+    uint width, pitch, top, rows;
+    uint first, last, limit;
+    uint sample, samples;
+    uint reference_end, skips_interior, number;
+} Pass;
 
-/// A cycle of colours, as square roots of light.
-__constant float4 palette[STOPS] = {
-    (float4)(0.02f, 0.02f, 0.10f, 0), (float4)(0.03f, 0.08f, 0.26f, 0), (float4)(0.09f, 0.40f, 0.72f, 0),
-    (float4)(0.62f, 0.90f, 0.95f, 0), (float4)(1.00f, 0.96f, 0.80f, 0), (float4)(1.00f, 0.68f, 0.16f, 0),
-    (float4)(0.76f, 0.22f, 0.10f, 0), (float4)(0.26f, 0.05f, 0.22f, 0),
-};
-
-float4 light_of(float smooth_count) {
-    const float place = 0.5f * sqrt(max(smooth_count, 0.0f));
-    const uint stop = (uint)place;
-    const float4 colour = mix(palette[stop % STOPS], palette[(stop + 1) % STOPS], place - stop);
-    return colour * colour;
-}
-
-/// Iterates each lane until |z|^2 exceeds `bound`, but at most `most` times, and returns how often.
-__attribute__((always_inline)) Reals run_out(Reals* x, Reals* y, Reals cx, Reals cy, REAL bound, Reals most) {
-    Reals turns = 0;
-    Mask running = turns < most && NORM(*x, *y) <= bound;
-    while (ANY(running)) {
-        Reals next_x = *x;
-        Reals next_y = *y;
-        square_and_add(&next_x, &next_y, cx, cy);
-        *x = running ? next_x : *x;
-        *y = running ? next_y : *y;
-        turns = running ? turns + 1 : turns;
-        running = turns < most && NORM(*x, *y) <= bound;
+/// Adds a sample to a pixel's light. The last sample makes the colour.
+INLINE void expose(uint pixel, float4 light, Pass pass, __global float4* lights, __global uchar* pixels) {
+    if (pass.sample > 0) {
+        light += lights[pixel];
     }
-    return turns;
+    if (pass.sample + 1 < pass.samples) {
+        lights[pixel] = light;
+    } else {
+        vstore3(convert_uchar3(255 * native_sqrt(light.xyz / pass.samples) + 0.5f), pixel, pixels);
+    }
 }
 
-/// Ends the orbits and adds their light to the pixels'. The first sample decides `inside`, and the last one
-/// writes the pixels, whose rows have no padding.
-__kernel void shade(__global const REAL* xs, __global const REAL* ys, __global const uint* counts,
-                    __global float4* lights, __global uchar* inside, __global uchar* pixels, uint2 band,
-                    uint width, uint top, REAL2 origin, REAL2 step, uint limit, uint sample, uint samples) {
+/// Takes the orbits from iteration `first` to `last`, and paints those that end. The others wait in `xs`,
+/// `ys`, `counts` and `positions`, and put the launch's number into `unfinished`. The sum of `tallies` grows
+/// by the pixel centres that never escape.
+__kernel void paint(Pass pass, __global const ushort* row_order, __global const REAL2* reference,
+                    __global REAL* xs, __global REAL* ys, __global uint* counts, __global uint* positions,
+                    __global uint* unfinished, __global float4* lights, __global uchar* pixels,
+                    __global uint* tallies) {
     const uint column = get_global_id(0) * LANES;
     const uint row = get_global_id(1);
-    if (column >= band.x || row >= band.y) {
+    if (column >= pass.pitch || row >= pass.rows) {
         return;
     }
-    const uint index = (row * band.x + column) / LANES;
-    const Reals cx = fma((REAL)column + LANE_NUMBERS, (Reals)step.x, (Reals)origin.x);
-    const Reals cy = fma((REAL)(top + row), step.y, origin.y);
-    Reals x = LOAD(index, xs);
-    Reals y = LOAD(index, ys);
-    const Counts count = LOAD(index, counts);
-    Reals turns = run_out(&x, &y, cx, cy, 4, CONVERT(REAL, min(limit - count, (uint)BLOCK)));
+    const uint index = (row * pass.pitch + column) / LANES;
+    Points c = {FMA((REAL)column + LANE_NUMBERS, (Reals)pass.step.x, (Reals)pass.origin.x),
+                (Reals)FMA((REAL)row_order[pass.top + row], pass.step.y, pass.origin.y)};
 
-    // Once |z| is large, each iteration doubles its logarithm, which so tells the fraction of an iteration.
-    const Mask stays = NORM(x, y) <= 4;
-    turns += run_out(&x, &y, cx, cy, 10000, stays ? (Reals)0 : (Reals)32);
-    const WIDE(float) fraction = 2 - native_log2(native_log2(max(CONVERT(float, NORM(x, y)), 4.0f)));
-    float smooth_counts[LANES];
-    MASK staying[LANES];
-    STORE(CONVERT(float, count) + CONVERT(float, turns) + fraction, 0, smooth_counts);
-    STORE(stays, 0, staying);
+    Points orbit = {(Reals)0, (Reals)0};
+    Counts count = 0;
+    if (pass.first > 0) {
+        count = LOAD(index, counts);
+        if (!ANY(count == pass.first)) {
+            return;
+        }
+        orbit = (Points){LOAD(index, xs), LOAD(index, ys)};
+    }
 
-    for (uint lane = 0; lane < LANES && column + lane < width; ++lane) {
-        const uint pixel = row * width + column + lane;
-        float4 light = staying[lane] ? (float4)0 : light_of(smooth_counts[lane]);
-        if (sample == 0) {
-            inside[pixel] = staying[lane] != 0;
-        } else {
-            light += lights[pixel];
+#if PERTURBED
+    uint position = pass.first > 0 ? positions[index] : 0;
+    const Points z = follow(&orbit, &position, &count, c, pass.last, reference, pass.reference_end);
+    positions[index] = position;
+    c = (Points){pass.centre.x + c.x, pass.centre.y + c.y};
+#else
+    if (pass.skips_interior) {
+        count = CONVERT(int, is_known_interior(c)) ? (Counts)pass.limit : count;
+    }
+    follow(&orbit, &count, c, pass.first, pass.last);
+    const Points z = orbit;
+#endif
+
+    if (pass.limit - pass.last >= BLOCK) {
+        STORE(count, index, counts);
+        if (ANY(count == pass.last)) {
+            STORE(orbit.x, index, xs);
+            STORE(orbit.y, index, ys);
+            atomic_xchg(unfinished, pass.number);
+            return;
         }
-        if (sample + 1 < samples) {
-            lights[pixel] = light;
-        } else {
-            vstore3(convert_uchar4(255 * sqrt(light / samples) + 0.5f).xyz, pixel, pixels);
-        }
+    }
+
+    float escapes[LANES];
+    STORE(escape_counts(z, count, c, pass.limit), 0, escapes);
+    uint inside = 0;
+    for (uint lane = 0; lane < LANES && column + lane < pass.width; ++lane) {
+        expose(row * pass.width + column + lane, light_of(escapes[lane]), pass, lights, pixels);
+        inside += escapes[lane] == NEVER_ESCAPES;
+    }
+    if (pass.sample == 0 && inside > 0) {
+        atomic_add(&tallies[(row * 8 + index) % TALLIES], inside);
     }
 }

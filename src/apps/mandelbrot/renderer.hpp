@@ -20,7 +20,7 @@ struct Rendering {
 class Renderer {
 public:
     /// Throws if the team lists a device twice.
-    explicit Renderer(Team team);
+    explicit Renderer(Team team, const QueueOptions& options = {});
 
     const std::vector<Device>& devices() const { return team_.devices(); }
 
@@ -34,9 +34,10 @@ private:
         std::optional<Painter<double>> in_doubles;
     };
 
-    std::uint64_t rows_per_piece(std::size_t width) const;
+    std::uint64_t least_rows(const Device& device, window::Size size) const;
 
     Team team_;
+    QueueOptions options_;
     std::vector<Easel> easels_;
 };
 

@@ -1,5 +1,7 @@
 #include "apps/som/row_cache.hpp"
 
+#include <cstdio>
+
 namespace cleat::som {
 
 RowCache::RowCache(const Queue& queue, const Problem& problem, std::uint64_t batch_rows, bool keeps_rows)
@@ -32,8 +34,12 @@ std::optional<View<Quad>> RowCache::make_room(std::uint64_t quads) {
     if (keeps_rows_ && context.memory_in_use() + quads * sizeof(Quad) <= most) {
         try {
             return Buffer<Quad>{queue_, quads};
-        } catch (const Error&) {
+        } catch (const Error& error) {
             keeps_rows_ = false;
+            if (error.status() != 0) { // the driver's refusal, and not a limit that was to be expected
+                std::fprintf(stderr, "warning: the remaining rows are sent again in each epoch: %s\n",
+                             error.what());
+            }
         }
     }
     return std::nullopt;

@@ -40,9 +40,8 @@ constexpr Tuning llvmpipe_tuning{.width = 4,
                                  .batch_products = 1U << 30,
                                  .loop_turns = 65'535};
 
-Tuning portable_gpu_tuning(const DeviceInfo& device) {
-    const auto group =
-        static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(128, device.max_group_size)));
+Tuning portable_gpu_tuning(const DeviceInfo& device, std::size_t most_items) {
+    const auto group = static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(128, most_items)));
     const std::uint32_t unit_tiles = std::min(8U, group);
     return {.width = 4,
             .tile_rows = 8,
@@ -66,6 +65,15 @@ Tuning tensor_tuning(const DeviceInfo& device, std::uint32_t quads) {
             .batch_products = std::uint64_t{device.compute_units} << 33};
 }
 
+/// A driver may allow a kernel smaller groups than its device.
+TunedProgram build_for_any_gpu(const Queue& queue, std::size_t most_items) {
+    TunedProgram tuned = build_program(queue, portable_gpu_tuning(queue.device().info(), most_items));
+    for (const std::string& name : tuned.program.kernel_names()) {
+        most_items = std::min(most_items, tuned.program.kernel(name).max_group_size());
+    }
+    return most_items < tuned.tuning.group_size ? build_for_any_gpu(queue, most_items) : tuned;
+}
+
 } // namespace
 
 TunedProgram build_program(const Queue& queue, const Tuning& tuning) {
@@ -81,11 +89,9 @@ TunedProgram build_program(const Queue& queue, const Tuning& tuning) {
 
 TunedProgram build_program(const Queue& queue, std::uint32_t quads) {
     const DeviceInfo& device = queue.device().info();
-    if (device.name.starts_with("llvmpipe")) {
-        return build_program(queue, llvmpipe_tuning);
-    }
     if (device.kind == DeviceKind::cpu) {
-        return build_program(queue, cpu_tuning(device));
+        return build_program(queue,
+                             device.name.starts_with("llvmpipe") ? llvmpipe_tuning : cpu_tuning(device));
     }
     if (device.platform == "NVIDIA CUDA") {
         try {
@@ -97,7 +103,7 @@ TunedProgram build_program(const Queue& queue, std::uint32_t quads) {
             }
         }
     }
-    return build_program(queue, portable_gpu_tuning(device));
+    return build_for_any_gpu(queue, device.max_group_size);
 }
 
 } // namespace cleat::som

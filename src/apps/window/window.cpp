@@ -41,6 +41,7 @@ public:
     }
     Display(const Display&) = delete;
     Display& operator=(const Display&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only the first call of sdl() can throw
     ~Display() { sdl().SDL_Quit(); }
 
 private:

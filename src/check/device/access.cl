@@ -19,9 +19,9 @@ TWIN_INLINE TWIN_IN(TwinPlace)
     const TWIN_OFFSET offset = (TWIN_OFFSET)((size_t)pointer - origin.base) + step;
     const unsigned TWIN_OFFSET starts = origin.size >= size ? origin.size - size + 1 : 0;
     const bool is_inside = ((unsigned TWIN_OFFSET)offset < starts) & ((offset & (alignment - 1)) == 0);
-    const bool is_admitted = is_inside | (TWIN_IN(TWIN_UNBOUNDED) && origin.object == twin_unbounded_object);
-    const bool is_forbidden =
-        TWIN_MAY_BE_BUFFER && (origin.traits & ((reads ? twin_no_reads : 0) | (writes ? twin_no_writes : 0)));
+    const bool is_admitted = is_inside | (TWIN_IN(TWIN_LOSES) && origin.object == twin_unbounded_object);
+    const bool is_forbidden = TWIN_MODES && TWIN_MAY_BE_BUFFER &&
+                              (origin.traits & ((reads ? twin_no_reads : 0) | (writes ? twin_no_writes : 0)));
     const uint fault = TWIN_DEFERS || !is_admitted ? twin_bad_address : twin_bad_mode;
     twin_fault_if(item, !is_admitted | is_forbidden, writes, twin_key(fault, origin.object, site), offset);
     item->blocked_reads += reads & !is_admitted;

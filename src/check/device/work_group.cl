@@ -5,13 +5,6 @@ TWIN_INLINE ulong twin_group_number(void) {
            get_num_groups(0) * (get_group_id(1) + (ulong)get_num_groups(1) * get_group_id(2));
 }
 
-// The driver may have chosen the local size, and the host needs it to name work-items.
-TWIN_INLINE void twin_tell_shape(__private TwinItem* item) {
-    item->report[twin_shape_at] = get_local_size(0);
-    item->report[twin_shape_at + 1] = get_local_size(1);
-    item->report[twin_shape_at + 2] = get_local_size(2);
-}
-
 // Global memory has room only for the groups that run at once, so each borrows a slot. A holder never
 // waits for a group that has not begun.
 TWIN_INLINE uint twin_borrow_slot(__private TwinItem* item, uint slots) {
@@ -39,8 +32,8 @@ TWIN_INLINE void twin_return_slot(__private TwinItem* item) {
     }
 }
 
-// `launch` holds the generation (and above it whether there is SVM), the number of slots, the bytes of a
-// group's memory, and the size of a whole work-group if the program gave one.
+// `launch` holds the generation, the number of slots, the bytes of a group's memory, and the size of a whole
+// work-group if the program gave one.
 TWIN_INLINE void twin_begin(__private TwinItem* item, __global uint* report, __global ulong* cells,
                             TWIN_GROUP ulong* group, uint4 launch, __private TwinOrigin* known) {
     item->report = report;
@@ -51,11 +44,7 @@ TWIN_INLINE void twin_begin(__private TwinItem* item, __global uint* report, __g
         get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
     item->lanes = get_local_size(0) * get_local_size(1) * get_local_size(2);
     item->worker = twin_group_number() * (launch.w != 0 ? launch.w : item->lanes) + item->lane;
-    item->generation = launch.x & twin_last_generation;
-    item->has_svm = launch.x > twin_last_generation;
-    if ((!TWIN_DEFERS || TWIN_VOTES) && item->worker == 0) {
-        twin_tell_shape(item);
-    }
+    item->generation = launch.x;
 #if TWIN_USES_GROUP
 #if !TWIN_GROUP_IN_LOCAL
     item->slot = twin_borrow_slot(item, launch.y);
@@ -71,14 +60,11 @@ TWIN_INLINE void twin_begin(__private TwinItem* item, __global uint* report, __g
 
 TWIN_INLINE void twin_end(__private TwinItem* item) {
 #if TWIN_DEFERS
-    if ((item->bad_read.key | item->bad_write.key) != 0) {
-        twin_tell_shape(item);
-        if (item->bad_read.key != 0) {
-            twin_record(item->report, item->bad_read.key, item->worker, item->bad_read.offset, 0);
-        }
-        if (item->bad_write.key != 0) {
-            twin_record(item->report, item->bad_write.key, item->worker, item->bad_write.offset, 0);
-        }
+    if (item->bad_read.key != 0) {
+        twin_record(item->report, item->bad_read.key, item->worker, item->bad_read.offset, 0, twin_shape());
+    }
+    if (item->bad_write.key != 0) {
+        twin_record(item->report, item->bad_write.key, item->worker, item->bad_write.offset, 0, twin_shape());
     }
 #endif
 #if TWIN_USES_GROUP && !TWIN_GROUP_IN_LOCAL
@@ -89,7 +75,7 @@ TWIN_INLINE void twin_end(__private TwinItem* item) {
 #if TWIN_VOTES
 TWIN_INLINE void twin_report_divergence(__private TwinItem* item, uint at, uint lane, ulong other) {
     const uint key = twin_key(twin_divergence, 0, at - 1);
-    twin_record(item->report, key, item->worker - item->lane + lane, 0, other);
+    twin_record(item->report, key, item->worker - item->lane + lane, 0, other, twin_shape());
     atomic_xchg(item->report + twin_stopped_at, 1);
 }
 

@@ -4,7 +4,13 @@
 //   TWIN_MARKS, TWIN_RACES, TWIN_VOTES   the checks beyond bounds
 //   TWIN_SYNCS_GROUPS, TWIN_SYNCS_ITEMS  the kernel can order work-groups, or work-items, without a barrier
 //   TWIN_LOCAL_FLAGS                     it signals through atomics in local memory
-// The host defines TWIN_GROUP_IN_LOCAL, which says where a group's shadows live, and TWIN_LANE_MASK_X to _Z.
+// The host defines TWIN_LANE_MASK_X to _Z and, as 0 or 1:
+//   TWIN_GROUP_IN_LOCAL                  a group's shadows live in local memory
+//   TWIN_MAY_CALL                        the compiler copes with functions that are not inlined
+//   TWIN_BRANCHES                        a branch that is never taken costs less than a selection
+//   TWIN_UNROLLS                         the program's #pragma unroll counts
+//   TWIN_SVM                             a pointer may lead into the middle of SVM, or to no argument at all
+//   TWIN_MODES                           an access may go against the flags of its buffer
 #include "../twin/layout.h"
 
 #if __OPENCL_C_VERSION__ >= 120
@@ -13,11 +19,13 @@
 #define TWIN_INLINE __attribute__((always_inline))
 #endif
 
-// Calls keep a twin quick to compile. Intel's vectorizer, though, gets a kernel with these calls wrong.
-#ifdef cl_intel_subgroups
-#define TWIN_OUTLINE TWIN_INLINE
-#else
+// Calls keep a twin quick to compile.
+#if TWIN_MAY_CALL
 #define TWIN_OUTLINE __attribute__((noinline))
+#define TWIN_RARE __attribute__((noinline, cold))
+#else
+#define TWIN_OUTLINE TWIN_INLINE
+#define TWIN_RARE TWIN_INLINE
 #endif
 
 #if TWIN_GROUP_IN_LOCAL
@@ -27,7 +35,7 @@
 #endif
 
 // With no shadows to keep, a work-item holds its last bad read and write until it ends. That needs no branch.
-#define TWIN_DEFERS (!TWIN_MARKS && !TWIN_RACES)
+#define TWIN_DEFERS (!TWIN_MARKS && !TWIN_RACES && !TWIN_BRANCHES)
 
 // NVIDIA's compiler does not take {0} for a vector.
 #define TWIN_ZEROED(Type)                                                                                    \
@@ -67,7 +75,6 @@ typedef struct {
     uint global_interval;
     uint votes;
     uint blocked_reads;
-    bool has_svm;       // a pointer may lead to memory that is no argument
     bool only_reads;    // nothing writes local memory before the next barrier
     bool synced_items;  // since the last barrier, it may have waited for a work-item of its group
     bool synced_groups; // it may have waited for another group
@@ -83,7 +90,7 @@ TWIN_INLINE TwinOrigin twin_origin(size_t base, size_t size, uint object, uint t
 
 // `about` holds the size, the offset of the marks (for SVM, the pointer's offset), the shadow and the traits.
 TWIN_INLINE TwinOrigin twin_argument(size_t pointer, uint object, __global uchar* marks, ulong4 about) {
-    const size_t base = (about.w & twin_in_svm) ? pointer - about.y : pointer;
+    const size_t base = TWIN_SVM && (about.w & twin_in_svm) ? pointer - about.y : pointer;
     TwinOrigin origin = {base, about.x, marks + about.y, about.z, object, (uint)about.w};
     return origin;
 }
@@ -111,7 +118,14 @@ TWIN_INLINE uint twin_key(uint fault, uint object, uint site) {
     return fault << twin_fault_shift | object << twin_object_shift | site;
 }
 
-TWIN_OUTLINE void twin_record(__global uint* report, uint key, ulong worker, long offset, ulong other) {
+// The driver may have chosen the local size, and the host needs it to name work-items.
+TWIN_INLINE ulong twin_shape(void) {
+    return get_local_size(0) | get_local_size(1) << twin_extent_bits |
+           (ulong)get_local_size(2) << 2 * twin_extent_bits;
+}
+
+TWIN_RARE void twin_record(__global uint* report, uint key, ulong worker, long offset, ulong other,
+                           ulong shape) {
     for (uint probe = 0; probe < twin_record_count; probe++) {
         const uint index = (key % twin_record_count + probe) % twin_record_count;
         volatile __global uint* record = report + twin_records_at + index * twin_record_words;
@@ -120,6 +134,7 @@ TWIN_OUTLINE void twin_record(__global uint* report, uint key, ulong worker, lon
             *(volatile __global ulong*)(record + twin_worker_at) = worker;
             *(volatile __global long*)(record + twin_offset_at) = offset;
             *(volatile __global ulong*)(record + twin_other_at) = other;
+            *(volatile __global ulong*)(report + twin_shape_at) = shape;
         }
         if (owner == 0 || owner == key) {
             atomic_inc(record + twin_count_at);
@@ -130,7 +145,7 @@ TWIN_OUTLINE void twin_record(__global uint* report, uint key, ulong worker, lon
 
 TWIN_INLINE void twin_report(__private TwinItem* item, uint key, long offset, ulong other) {
     if (!item->is_leaving) {
-        twin_record(item->report, key, item->worker, offset, other);
+        twin_record(item->report, key, item->worker, offset, other, twin_shape());
     }
 }
 
@@ -151,6 +166,14 @@ TWIN_INLINE void twin_fault_if(__private TwinItem* item, bool is_fault, bool wri
 TWIN_INLINE long twin_member_index(__private TwinItem* item, uint site, long index, ulong length) {
     twin_fault_if(item, (ulong)index >= length, false, twin_key(twin_bad_member_index, 0, site), index);
     return index;
+}
+
+// A private variable with no value. What follows from its first read is no news.
+TWIN_INLINE void twin_read_unset(__private TwinItem* item, uint site, __private bool* is_told) {
+    if (!*is_told) {
+        twin_report(item, twin_key(twin_unset_variable, 0, site), 0, 0);
+    }
+    *is_told = true;
 }
 
 // False when a loop may be waiting for what a blocked read or a stopped work-group will never bring.

@@ -44,12 +44,18 @@ AdapterTable make_adapter_table() {
     return table;
 }
 
+/// Nothing can be wrong with these, and a loop may make one for each launch.
+bool is_about_held_event(const Call& call) {
+    return (call.api() == Api::clReleaseEvent || call.api() == Api::clRetainEvent) && call.objects[0] &&
+           call.objects[0]->references > 0;
+}
+
 void adapt(Session& session, Call& call) {
     static const AdapterTable adapters = make_adapter_table();
     {
         const auto lock = session.model().lock();
         resolve_handles(session.model(), call);
-        if (!session.model().admit(call)) {
+        if (!is_about_held_event(call) && !session.model().admit(call)) {
             return;
         }
     }

@@ -148,7 +148,9 @@ void enqueue(Session& session, Call& call, Command& command) {
         {wait_list, wait_list != nullptr ? call.get<cl_uint>("num_events_in_wait_list") : 0},
         call.get<cl_event*>("event"),
         call.get<cl_kernel>("kernel")};
-    const cl_int status = Chain{call, command, session.instruments()}(submission);
+    const cl_int status = Chain{call, command,
+                                std::span{session.instruments()}.first(
+                                    lacks_answers() ? 0 : session.instruments().size())}(submission);
     if (status != call.status()) {
         call.answer(status);
     }

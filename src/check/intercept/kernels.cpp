@@ -1,6 +1,7 @@
 // The creation of kernels, and their arguments.
 #include "adapters.hpp"
 #include "check/model/parameter_use.hpp"
+#include "check/rules/argument_type.hpp"
 
 #include <fmt/format.h>
 
@@ -207,7 +208,8 @@ bool set_familiar_argument(Model& model, const Word* arguments, const void* call
             other_memory = memory != argument->object ? memory : nullptr;
         } else if (parameter.address_space != CL_KERNEL_ARG_ADDRESS_PRIVATE ||
                    parameter.type.ends_with("sampler_t") ||
-                   (parameter.element_size != 0 && parameter.element_size != size)) {
+                   (parameter.element_size != 0 && parameter.element_size != size) ||
+                   looks_mistyped(parameter, *argument, {value, size})) {
             return false;
         }
     }

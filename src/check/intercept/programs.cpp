@@ -1,5 +1,6 @@
 // The creation and building of programs.
 #include "adapters.hpp"
+#include "base/status.hpp"
 
 #include <algorithm>
 
@@ -108,7 +109,7 @@ bool forward_build(const Session& session, Call& call, const Program& program) {
         call.set("options", extended.c_str());
         // Unless the source is at fault, our option may be: NVIDIA's assembler fails on a kernel without
         // parameters.
-        is_settled = call.forward() == CL_SUCCESS ||
+        is_settled = call.forward() == CL_SUCCESS || base::is_resource_failure(call.status()) ||
                      build_log(static_cast<cl_program>(program.handle)).find("error: ") != std::string::npos;
         call.set("options", given);
     }

@@ -26,6 +26,13 @@ std::string folder_of_this_library() {
     return std::filesystem::path{frame_at(&running_session + 1).module}.parent_path().string();
 }
 
+void note_own_failure(const std::string& failure) {
+    if (Session* session = running_session) {
+        session->model().reporter().state(
+            lacks_answers() ? FactRecord::Kind::checks_stopped : FactRecord::Kind::own_call_failed, failure);
+    }
+}
+
 void note_exit() {
     if (Session* session = running_session) {
         session->model().reporter().journal().counter(exiting_counter) = 1;
@@ -59,6 +66,7 @@ Session& Session::current() {
             } else {
                 pthread_atfork(nullptr, nullptr, [] { running_session = nullptr; });
                 std::atexit(note_exit);
+                on_own_failure(note_own_failure);
             }
             running_session = session;
         }

@@ -11,6 +11,8 @@ Finding FaultDescriber::describe() {
         describe_divergence();
     } else if (record_.fault() == twin_bad_member_index) {
         describe_member_index();
+    } else if (record_.fault() == twin_unset_variable) {
+        describe_unset_variable();
     } else if (record_.object() >= launch_.bindings.size()) {
         describe_stray_pointer();
     } else {
@@ -58,14 +60,23 @@ void FaultDescriber::describe_overrun() {
     const std::uint64_t elements = binding().size / object().element_size;
     const std::uint64_t items = launch_.range.work_items();
     const std::int64_t bad_byte = record_.offset < 0 ? offset() : std::max(offset(), end);
+    // It has no element of its own, and either indexes by its id or stands in a range that was rounded up.
+    const std::uint64_t id = items_.linear_id(record_.worker);
+    const bool is_spare_item = record_.offset >= 0 && id >= elements &&
+                               (index_at(bad_byte) == static_cast<std::int64_t>(id) || items < 2 * elements);
     std::string help =
         fmt::format("check the index, and that '{}' is as large as the kernel assumes", object().name);
-    if (binding().size % object().element_size != 0) {
+    const bool has_a_byte_each =
+        object().element_size > 1 && binding().size <= items && 4 * items < 5 * binding().size;
+    if (object().space == twin::Space::global && has_a_byte_each) {
+        help = fmt::format("'{}' has about one byte for each work-item, and an element takes {}: a buffer's "
+                           "size is in bytes",
+                           object().name, object().element_size);
+    } else if (binding().size % object().element_size != 0) {
         help = fmt::format("{} is no multiple of the {} of an element on the device: compare the type on "
                            "the host, where a 3-vector must take the room of 4",
                            base::format_bytes(binding().size), base::format_bytes(object().element_size));
-    } else if (items > elements && object().space == twin::Space::global &&
-               index_at(bad_byte) == static_cast<std::int64_t>(record_.worker)) {
+    } else if (object().space == twin::Space::global && is_spare_item) {
         help =
             fmt::format("the launch has {} than '{}' has elements: return early when the id is past the end",
                         base::counted(items - elements, "more work-item"), object().name);
@@ -140,11 +151,20 @@ void FaultDescriber::describe_unwritten() {
     headline("uninitialized-read", fmt::format("read from '{}' what nothing has written", object().name),
              object().space == twin::Space::local
                  ? "local memory starts with no value: write it, and pass a barrier, before the read"
-                 : "a new buffer does not start as zeros: write or fill it before the launch");
+                 : "a new buffer does not start as zeros: write or fill it, or see that the launch before "
+                   "covers it");
     finding_.details = {
         {"read",
          fmt::format("{} by {}{}", element(offset()), who(),
                      record_.other == twin_copied_unwritten ? "; it is a copy of unwritten memory" : "")}};
+}
+
+void FaultDescriber::describe_unset_variable() {
+    headline("uninitialized-read", fmt::format("read the variable '{}' before it had a value", site_.name),
+             "a variable does not start as zero: give it a value where it is declared");
+    finding_.details = {{"read", fmt::format("{} by {}", site_.name, who())}};
+    const twin::Site& declaration = launch_.twin->sites.at(static_cast<std::size_t>(site_.related));
+    finding_.sites.push_back(kernel_site("declared", declaration.place, declaration.column));
 }
 
 } // namespace cleat::check::kernels

@@ -114,7 +114,8 @@ private:
                    .is_sub_buffer = memory->parent != nullptr && !memory->image,
                    .flags = memory->flags,
                    .pixels = memory->image ? memory->image->pixels : Size3{},
-                   .created_at = memory->created_at};
+                   .created_at = memory->created_at,
+                   .root = &memory->root()};
         about.size = memory->size;
         about.offset = argument.is_svm_pointer ? binding.lead : memory->origin;
         about.traits = (argument.is_svm_pointer ? unsigned{twin_in_svm} : 0U) |
@@ -147,6 +148,7 @@ private:
     void attach_marks_to(std::size_t index, Memory* memory) try {
         Description& about = descriptions_[index];
         about.marks = memory != nullptr ? marks_.shadow_for(*memory, sequence_) : nullptr;
+        result_.record->bindings[index].excuse = memory != nullptr ? Marks::excuse_of(*memory) : nullptr;
         about.traits &= ~std::uint64_t{twin_has_marks};
         about.traits |= about.marks != nullptr ? unsigned{twin_has_marks} : 0U;
     } catch (const CannotCheck& error) {
@@ -249,9 +251,8 @@ private:
             set_next(workspace_.group_memory(sequence_, bytes * slots));
         }
         const Size3 local = command_.launch->local.value_or(Size3{});
-        set_next(
-            cl_uint4{{workspace_.generation() | (kernel_.reaches_svm ? twin_last_generation + 1U : 0U), slots,
-                      static_cast<cl_uint>(bytes), static_cast<cl_uint>(local[0] * local[1] * local[2])}});
+        set_next(cl_uint4{{workspace_.generation(), slots, static_cast<cl_uint>(bytes),
+                           static_cast<cl_uint>(local[0] * local[1] * local[2])}});
     }
 
     template <typename Value>
@@ -282,11 +283,6 @@ private:
 };
 
 } // namespace
-
-Memory* memory_of(const twin::Object& object, const Kernel& kernel) {
-    return object.parameter >= 0 ? kernel.arguments.at(static_cast<std::size_t>(object.parameter)).memory()
-                                 : nullptr;
-}
 
 PreparedLaunch prepare_launch(const BuiltTwin& built, Sequence& sequence, Workspace& workspace,
                               Marks& marks) {

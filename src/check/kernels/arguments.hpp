@@ -18,7 +18,4 @@ struct PreparedLaunch {
 /// Readies the shadows for the sequence's launch, and sets all of the twin's arguments. Throws CannotCheck.
 PreparedLaunch prepare_launch(const BuiltTwin& built, Sequence& sequence, Workspace& workspace, Marks& marks);
 
-/// The memory behind an object that is a parameter, or null.
-Memory* memory_of(const twin::Object& object, const Kernel& kernel);
-
 } // namespace cleat::check::kernels

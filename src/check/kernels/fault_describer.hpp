@@ -74,9 +74,11 @@ private:
     void describe_member_index();
     void describe_pixel();
     void describe_unwritten();
+    void describe_unset_variable();
 
     /// The worker that a race cell names, if its number is whole.
     std::optional<std::uint64_t> worker_in(std::uint64_t cell) const;
+    std::string race_help(bool is_across) const;
     void describe_race();
     void describe_divergence();
 

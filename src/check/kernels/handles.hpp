@@ -30,12 +30,6 @@ inline Shared<cl_mem> allocate(const Context& context, std::uint64_t bytes) {
                driver().clReleaseMemObject);
 }
 
-/// A failed command has ended too.
-inline bool has_ended(cl_event event) {
-    return query<cl_int>(driver().clGetEventInfo, event, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) <=
-           CL_COMPLETE;
-}
-
 /// What the kernel checks keep with an object, made at first use.
 template <typename State>
 std::shared_ptr<State> attached(Object& object) {

@@ -14,10 +14,8 @@ public:
           launcher_{model, sources_, rewriter_, marks_, results_} {}
 
     void destroyed(Object& object) override {
-        if (object.kind != ObjectKind::event) {
-            const std::lock_guard lock{mutex_};
-            object.attachment.reset();
-        }
+        const std::lock_guard lock{mutex_};
+        object.attachment.reset();
     }
 
     void built(const std::shared_ptr<Program>& program) override {
@@ -54,6 +52,8 @@ public:
     void returned(const Call& call) override {
         if (call.api() == Api::clWaitForEvents) {
             results_.collect(true);
+        } else if (call.api() == Api::clFinish) {
+            results_.finish(call.object<Queue>("command_queue").get());
         } else if (call.api() == Api::clGetProgramInfo &&
                    call.get<cl_program_info>("param_name") == CL_PROGRAM_BINARIES) {
             remember_binaries(call);

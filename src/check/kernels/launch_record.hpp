@@ -10,6 +10,10 @@
 
 namespace cleat::check::kernels {
 
+/// Set once a buffer may have gaps only because we stopped a work-group: one that writes it, or one that an
+/// earlier step to it depended on. Its unwritten bytes are then no finding.
+using Excuse = std::shared_ptr<std::atomic<bool>>;
+
 /// What one of a twin's objects was in a launch.
 struct Binding {
     std::uint64_t size = 0;
@@ -19,6 +23,8 @@ struct Binding {
     cl_mem_flags flags = 0;
     Size3 pixels{};
     const Stack* created_at = nullptr; ///< for local memory, where the argument was set
+    const void* root = nullptr;        ///< tells which arguments share memory; never followed
+    Excuse excuse;                     ///< null without marks
 };
 
 /// All that the findings about a launch need. It keeps none of the program's objects alive.
@@ -28,13 +34,12 @@ struct LaunchRecord {
     Launch range; ///< without its kernel
     const Stack* enqueued_at = nullptr;
     std::vector<Binding> bindings; ///< by object
-    std::atomic<bool> was_cut_short{false};
 
     Site site() const { return host_site("launch", enqueued_at, range.describe() + ","); }
 };
 
-/// Reports the records in a launch's report buffer.
-void report_faults(Reporter& reporter, Checks checks, LaunchRecord& launch,
+/// Reports the records in a launch's report buffer. Returns whether there were any.
+bool report_faults(Reporter& reporter, Checks checks, const LaunchRecord& launch,
                    std::span<const std::uint32_t> report);
 
 /// The launch that last wrote a buffer.
@@ -52,6 +57,7 @@ struct ReadBack {
     std::uint64_t buffer_size = 0;
     Extent extent;
     Writer writer;
+    Excuse excuse;
 };
 
 /// `marks` are those of the extent's hull. Returns whether every byte was written.

@@ -1,6 +1,7 @@
 #include "check/kernels/launcher.hpp"
 
 #include "base/status.hpp"
+#include "check/kernels/compiling.hpp"
 #include "check/twin/layout.h"
 
 #include <fmt/format.h>
@@ -16,17 +17,17 @@ public:
     using CannotCheck::CannotCheck;
 };
 
-struct Attempt {
-    twin::Selection selection;
-    bool may_use_local = true;
-};
-
-std::vector<Attempt> attempts_for(twin::Selection wanted) {
-    return {{wanted, true},
-            {wanted, false},
-            {{wanted.uninitialized, wanted.races, false}, false},
-            {{wanted.uninitialized, false, wanted.barriers}, false},
-            {{}, false}};
+/// The best first. NVIDIA's assembler can run out of predicate registers in a twin with calls.
+std::vector<Form> forms_for(twin::Selection wanted) {
+    const auto plainest = [](twin::Selection selection) {
+        return Form{.selection = selection, .group_in_local = false, .is_flat = true};
+    };
+    return {{.selection = wanted},
+            {.selection = wanted, .is_flat = true},
+            plainest(wanted),
+            plainest({.uninitialized = wanted.uninitialized, .races = wanted.races}),
+            plainest({.uninitialized = wanted.uninitialized, .barriers = wanted.barriers}),
+            plainest({})};
 }
 
 std::string left_out(twin::Selection wanted, twin::Selection run) {
@@ -71,15 +72,13 @@ cl_int Launcher::launch(const Command& command, const Submission& submission, co
                                  checks.has(Check::barriers)};
     const std::shared_ptr<Twins> twins = attached<Twins>(*kernel.program);
     std::string reason;
-    for (const Attempt& attempt :
-         is_complete(*command.launch) ? attempts_for(wanted) : std::vector<Attempt>{}) {
+    for (const Form& form : is_complete(*command.launch) ? forms_for(wanted) : std::vector<Form>{}) {
         try {
-            const BuiltTwin built =
-                twins->get(sources_, rewriter_, command, attempt.selection, attempt.may_use_local);
+            const BuiltTwin built = twins->get(sources_, rewriter_, model_.reporter(), command, form);
             for (const std::string& limit : launch_twin(built, command, submission, forward)) {
                 model_.reporter().unchecked(kernel.name, limit);
             }
-            if (const std::string missing = left_out(wanted, attempt.selection); !missing.empty()) {
+            if (const std::string missing = left_out(wanted, form.selection); !missing.empty()) {
                 model_.reporter().unchecked(kernel.name, fmt::format("no {} check: {}", missing, reason));
             }
             return CL_SUCCESS;
@@ -130,14 +129,19 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Com
         }
         throw InvalidLaunch{reason};
     }
+    if (built.is_new) {
+        watch_first_launch(model_.reporter(), command.queue->device, event);
+    }
     if (submission.event != nullptr) {
-        driver().clRetainEvent(event);
         *submission.event = event;
+        if (driver().clRetainEvent(event) != CL_SUCCESS) {
+            return {"the driver failed after the launch"};
+        }
     }
     note_writes(built, prepared, *command.launch->kernel);
 
     try {
-        await_report(prepared, sequence, own(event, driver().clReleaseEvent));
+        await_report(prepared, sequence, *workspace, own(event, driver().clReleaseEvent));
         workspace->last_use = sequence.last();
         workspace->is_gated = command.stamp.is_gated();
         command.queue->attachment = workspace;
@@ -148,15 +152,15 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Com
     return prepared.limits;
 }
 
-void Launcher::await_report(const PreparedLaunch& prepared, Sequence& sequence,
+void Launcher::await_report(const PreparedLaunch& prepared, Sequence& sequence, Workspace& workspace,
                             const Shared<cl_event>& launch) {
-    const auto words = std::make_shared<std::array<std::uint32_t, twin_report_words>>();
     sequence.continue_after(launch);
-    sequence.read(prepared.report, {0, sizeof(*words)}, words->data());
+    const auto evaluate = [&model = model_, record = prepared.record,
+                           report = workspace.fetch_report(sequence)] {
+        *report.is_blank = !report_faults(model.reporter(), model.checks(), *record, *report.words);
+    };
     results_.await(*sequence.command().queue,
-                   {sequence.last().event, launch, [&model = model_, record = prepared.record, words] {
-                        report_faults(model.reporter(), model.checks(), *record, *words);
-                    }});
+                   {sequence.last().event, launch, evaluate, sequence.command().stamp.is_gated()});
 }
 
 void Launcher::note_writes(const BuiltTwin& built, const PreparedLaunch& prepared, Kernel& kernel) {

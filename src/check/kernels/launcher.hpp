@@ -17,7 +17,8 @@ private:
     /// Returns the limits of the checks that run. Throws CannotCheck if the twin was not launched.
     std::vector<std::string> launch_twin(const BuiltTwin& built, const Command& command,
                                          const Submission& submission, const Forward& forward);
-    void await_report(const PreparedLaunch& prepared, Sequence& sequence, const Shared<cl_event>& launch);
+    void await_report(const PreparedLaunch& prepared, Sequence& sequence, Workspace& workspace,
+                      const Shared<cl_event>& launch);
     void note_writes(const BuiltTwin& built, const PreparedLaunch& prepared, Kernel& kernel);
 
     Model& model_;

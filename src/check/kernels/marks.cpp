@@ -15,6 +15,7 @@ struct Marks::Shadow {
     RangeSet to_mark; ///< what the host has written since the last fill
     LastUse last_use;
     Writer writer;
+    Excuse excuse = std::make_shared<std::atomic<bool>>(false);
     std::uint64_t changes = 1;
     std::atomic<std::uint64_t> complete_after{0}; ///< the change after which all bytes were seen written
 };
@@ -124,6 +125,11 @@ cl_mem Marks::shadow_for(Memory& memory, Sequence& sequence) {
     return shadow->buffer.get();
 }
 
+Excuse Marks::excuse_of(Memory& memory) {
+    const auto shadow = std::static_pointer_cast<Shadow>(memory.root().attachment);
+    return shadow ? shadow->excuse : nullptr;
+}
+
 void Marks::launched(Memory& memory, const Writer& writer) {
     if (const auto shadow = std::static_pointer_cast<Shadow>(memory.root().attachment)) {
         const std::uint64_t grain = std::max(writer.grain, shadow->writer.grain);
@@ -145,7 +151,8 @@ void Marks::check_read_back(Command& command, Sequence& sequence, const std::sha
     command.read_back_is_checked = true;
 
     const ReadBack read{command.function,    command.enqueued_at, source.memory->created_at,
-                        source.memory->size, source.extent,       shadow->writer};
+                        source.memory->size, source.extent,       shadow->writer,
+                        shadow->excuse};
     const bool is_whole = source.extent.bytes() == source.memory->root().size;
     const Shared<cl_event> event = sequence.last().event;
     results_.await(
@@ -171,6 +178,11 @@ bool Marks::mirror_copy(const Command& command, Sequence& sequence, const Shadow
         return false;
     }
     sequence.copy(from_marks, from.extent.hull(), to_marks, to.extent.offset);
+    // The report of the launch that wrote the source may be yet to come.
+    const Shared<cl_event> copied = sequence.last().event;
+    results_.await(*command.queue, {copied, copied, [cause = source.excuse, effect = excuse_of(*to.memory)] {
+                                        *effect = *effect || *cause;
+                                    }});
     Writer writer = source.writer;
     writer.start += static_cast<std::int64_t>(to.extent.offset - from.extent.offset);
     launched(*to.memory, writer);

@@ -21,6 +21,9 @@ public:
     /// none. Throws CannotCheck if it does not fit.
     cl_mem shadow_for(Memory& memory, Sequence& sequence);
 
+    /// Null for memory that has no shadow.
+    static Excuse excuse_of(Memory& memory);
+
     void launched(Memory& memory, const Writer& writer);
     static void forget(Memory& memory);
 

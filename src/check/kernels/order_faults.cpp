@@ -11,6 +11,26 @@ std::optional<std::uint64_t> FaultDescriber::worker_in(std::uint64_t cell) const
     return fits ? std::optional{bit_field(cell, 0, twin_worker_bits)} : std::nullopt;
 }
 
+std::string FaultDescriber::race_help(bool is_across) const {
+    for (std::size_t index = 0; index < launch_.bindings.size(); ++index) {
+        const Binding& other = launch_.bindings[index];
+        if (index != record_.object() && other.root != nullptr && other.root == binding().root &&
+            other.origin < binding().origin + binding().size &&
+            binding().origin < other.origin + other.size) {
+            return fmt::format("'{}' and '{}' are the same memory in this launch: give each its own buffer",
+                               object().name, launch_.twin->objects[index].name);
+        }
+    }
+    if (is_across) {
+        return "work-groups cannot wait for each other: use an atomic, give each its own elements, or use "
+               "two "
+               "launches";
+    }
+    return fmt::format(
+        "put barrier({}) between the two, or use an atomic; a barrier without that flag does not order them",
+        object().space == twin::Space::local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE");
+}
+
 void FaultDescriber::describe_race() {
     const bool other_read = bit_field(record_.other, twin_generation_shift, 1) != 0;
     const std::uint64_t payload =
@@ -28,14 +48,10 @@ void FaultDescriber::describe_race() {
     } else if (other) {
         other_name = items_.name(*other);
     }
-    const bool is_local = object().space == twin::Space::local;
     headline("data-race",
              fmt::format("{} '{}' while another work-item {} it", verb(), object().name,
                          other_read ? "read" : "wrote"),
-             is_across ? "work-groups cannot wait for each other: use an atomic, give each its own "
-                         "elements, or use two launches"
-                       : fmt::format("put barrier({}) between the two, or use an atomic",
-                                     is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE"));
+             race_help(is_across));
     finding_.details = {{verb(), fmt::format("{} by {}", element(offset()), who())}};
     const std::string note = fmt::format("{} by {}{}", other_read ? "read" : "written", other_name,
                                          is_across ? " of another work-group" : "");
@@ -54,8 +70,8 @@ void FaultDescriber::describe_divergence() {
              "all work-items of a group must reach a barrier, or none: guard the work, not the barrier");
     finding_.sites.front().role = "barrier";
     finding_.details = {{"reached", fmt::format("by {}; its work-group was stopped", who())}};
-    if (site_.barrier >= 0) {
-        const twin::Site& inner = launch_.twin->sites.at(static_cast<std::size_t>(site_.barrier));
+    if (site_.related >= 0) {
+        const twin::Site& inner = launch_.twin->sites.at(static_cast<std::size_t>(site_.related));
         finding_.sites.push_back(
             kernel_site("barrier", inner.place, inner.column, fmt::format("in {}()", site_.name)));
     }

@@ -89,7 +89,7 @@ Finding describe_gaps(const ReadBack& read, const Gaps& gaps, bool is_copied) {
 
 bool report_read_back(Reporter& reporter, const ReadBack& read, const std::uint8_t* marks) {
     const Gaps gaps = find_gaps(read, marks);
-    if (gaps.count != 0 && !read.writer.launch->was_cut_short) {
+    if (gaps.count != 0 && !*read.excuse) {
         const bool is_copied = marks[gaps.first.begin - read.extent.offset] == twin_copied_unwritten;
         reporter.report(finding_key("uninitialized-read", read.enqueued_at, read.created_at),
                         [&] { return describe_gaps(read, gaps, is_copied); });

@@ -7,6 +7,19 @@ void Results::await(const Queue& queue, Awaited awaited) {
     queues_[&queue].push_back(std::move(awaited));
 }
 
+void Results::finish(const Queue* queue) {
+    std::unique_lock lock{mutex_};
+    const auto list = queues_.find(queue);
+    if (list == queues_.end() || list->second.back().is_gated) { // another thread's, since the call began
+        return;
+    }
+    const Shared<cl_event> last = list->second.back().read;
+    lock.unlock();
+    cl_event event = last.get();
+    driver().clWaitForEvents(1, &event);
+    collect(false);
+}
+
 void Results::collect(bool may_wait) {
     // The driver is asked with the lock released, so the lists are taken out meanwhile.
     std::map<const Queue*, std::deque<Awaited>> taken;
@@ -23,8 +36,7 @@ void Results::collect(bool may_wait) {
             if (!has_ended(read)) {
                 driver().clWaitForEvents(1, &read);
             }
-            if (query<cl_int>(driver().clGetEventInfo, read,
-                              cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) == CL_COMPLETE) {
+            if (execution_status(read) == CL_COMPLETE) {
                 list.front().evaluate();
             }
         }

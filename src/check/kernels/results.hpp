@@ -16,12 +16,16 @@ public:
         Shared<cl_event> read;
         Shared<cl_event> cause; ///< once this has ended, so will the read, soon
         std::function<void()> evaluate;
+        bool is_gated = false; ///< it may be waiting for a user event
     };
 
     void await(const Queue& queue, Awaited awaited);
 
     /// Evaluates what has arrived. With `may_wait`, also what is about to.
     void collect(bool may_wait);
+
+    /// After clFinish, which on rusticl 22 does not wait for commands that we have flushed.
+    void finish(const Queue* queue);
 
 private:
     std::mutex mutex_;

@@ -1,8 +1,8 @@
 #include "check/kernels/rewriter.hpp"
 
+#include "base/cache_file.hpp"
 #include "base/environment.hpp"
 #include "base/hash.hpp"
-#include "base/output_file.hpp"
 #include "check/kernels/handles.hpp"
 
 #include <fmt/format.h>
@@ -11,10 +11,8 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <fstream>
 #include <poll.h>
 #include <spawn.h>
-#include <sstream>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -102,24 +100,18 @@ std::string run_rewriter(const std::filesystem::path& program, std::string_view 
 
 DiskCache::DiskCache() {
     if (const auto folder = base::environment("CLEAT_CHECK_CACHE")) {
-        folder_ = std::filesystem::path{*folder} / "twins-1";
+        folder_ = std::filesystem::path{*folder} / "twins-2";
     }
 }
 
 std::string DiskCache::read(const std::string& key) const {
-    std::ostringstream bytes;
-    if (folder_) {
-        bytes << std::ifstream{*folder_ / key, std::ios::binary}.rdbuf();
-    }
-    return std::move(bytes).str();
+    return folder_ ? base::read_cache_file(*folder_ / key).value_or("") : "";
 }
 
-void DiskCache::keep(const std::string& key, std::string_view bytes) const try {
+void DiskCache::keep(const std::string& key, std::string_view bytes) const {
     if (folder_) {
-        std::filesystem::create_directories(*folder_);
-        base::write_whole_file(*folder_ / key, bytes);
+        base::write_cache_file(*folder_ / key, bytes);
     }
-} catch (const std::system_error&) { // the next run does the work again
 }
 
 bool may_include(const twin::Unit& unit) {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "check/kernels/sources.hpp"
-#include "check/model/command.hpp"
+#include "check/kernels/twin_options.hpp"
+#include "check/model/reporter.hpp"
 
 namespace cleat::check::kernels {
 
@@ -11,6 +12,7 @@ struct BuiltTwin {
     Shared<cl_kernel> kernel;
     twin::Selection selection;
     bool group_in_local = false; ///< or else in global memory
+    bool is_new = false;         ///< it has not been launched yet
 };
 
 /// The twins of one program, made as its kernels are launched. Failures are remembered too.
@@ -18,14 +20,15 @@ class Twins {
 public:
     ProgramSource source;
 
-    /// With `may_use_local`, a group's shadows go into local memory if they fit. Throws CannotCheck.
-    BuiltTwin get(Sources& sources, const Rewriter& rewriter, const Command& command,
-                  twin::Selection selection, bool may_use_local);
+    /// A group's shadows go into global memory if they do not fit into local memory. Throws CannotCheck.
+    BuiltTwin get(Sources& sources, const Rewriter& rewriter, Reporter& reporter, const Command& command,
+                  Form form);
 
 private:
     struct Entry {
         std::shared_ptr<const twin::Twin> twin;
         std::string options;
+        CompilerTraits compiler;
         std::map<std::string, Shared<cl_kernel>> kernels; ///< by further options
         std::map<std::string, std::string> failures;
     };

@@ -23,6 +23,23 @@ public:
 
     /// By its global id: "work-item 7", "work-item (3, 4)".
     std::string name(std::uint64_t worker) const {
+        const std::vector<std::uint64_t> id = global_id(worker);
+        return id.size() == 1 ? fmt::format("work-item {}", id[0])
+                              : fmt::format("work-item ({})", fmt::join(id, ", "));
+    }
+
+    /// Its place when the launch is counted row by row.
+    std::uint64_t linear_id(std::uint64_t worker) const {
+        const std::vector<std::uint64_t> id = global_id(worker);
+        std::uint64_t linear = 0;
+        for (std::size_t dimension = id.size(); dimension-- > 0;) {
+            linear = linear * launch_.global[dimension] + id[dimension];
+        }
+        return linear;
+    }
+
+private:
+    std::vector<std::uint64_t> global_id(std::uint64_t worker) const {
         std::uint64_t group = group_of(worker);
         std::uint64_t lane = worker % group_size();
         std::vector<std::uint64_t> id;
@@ -36,11 +53,9 @@ public:
             group /= groups;
             lane /= width;
         }
-        return id.size() == 1 ? fmt::format("work-item {}", id[0])
-                              : fmt::format("work-item ({})", fmt::join(id, ", "));
+        return id;
     }
 
-private:
     const Launch& launch_;
     Size3 local_;
 };

@@ -22,9 +22,20 @@ bool Workspace::Block::reserve(const Sequence& sequence, std::uint64_t bytes) {
 
 cl_mem Workspace::report(Sequence& sequence) {
     constexpr std::uint64_t word = sizeof(std::uint32_t);
-    const bool is_new = report_.reserve(sequence, (twin_slots_at + 2 * std::uint64_t{most_slots}) * word);
-    sequence.fill(report_.buffer.get(), {0, is_new ? report_.size : twin_report_words * word}, 0);
+    if (report_.reserve(sequence, (twin_slots_at + 2 * std::uint64_t{most_slots}) * word)) {
+        inbox_ = std::make_shared<Inbox>(sequence);
+        sequence.fill(report_.buffer.get(), {0, report_.size}, 0);
+    } else if (!*report_is_blank_) {
+        sequence.fill(report_.buffer.get(), {0, sizeof(ReportWords)}, 0);
+    }
+    report_is_blank_ = std::make_shared<std::atomic<bool>>(false);
     return report_.buffer.get();
+}
+
+Workspace::Delivery Workspace::fetch_report(Sequence& sequence) {
+    Delivery delivery{inbox_->take(), report_is_blank_};
+    sequence.read(report_.buffer.get(), {0, sizeof(ReportWords)}, delivery.words->data());
+    return delivery;
 }
 
 cl_mem Workspace::cells(Sequence& sequence, std::uint64_t bytes) {

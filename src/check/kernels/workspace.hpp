@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/kernels/sequence.hpp"
+#include "check/kernels/inbox.hpp"
 
 namespace cleat::check::kernels {
 
@@ -15,6 +15,13 @@ public:
     bool is_gated = false; ///< the last use may be waiting for a user event
 
     cl_mem report(Sequence& sequence);
+
+    /// The report of the sequence's launch, on its way to the host.
+    struct Delivery {
+        std::shared_ptr<ReportWords> words;
+        std::shared_ptr<std::atomic<bool>> is_blank; ///< setting it in time spares the next launch a fill
+    };
+    Delivery fetch_report(Sequence& sequence);
 
     /// Race cells. Those of earlier launches have another generation, so clearing is rare.
     cl_mem cells(Sequence& sequence, std::uint64_t bytes);
@@ -33,10 +40,12 @@ private:
     };
 
     Block report_;
+    std::shared_ptr<std::atomic<bool>> report_is_blank_;
+    std::shared_ptr<Inbox> inbox_;
     Block cells_;
     Block group_memory_;
-    std::uint64_t clean_cell_bytes_ =
-        0; ///< how many hold only generations that were used since the last clearing
+    /// How many hold only generations that were used since the last clearing.
+    std::uint64_t clean_cell_bytes_ = 0;
     std::uint32_t generation_ = 1;
 };
 

@@ -34,7 +34,7 @@ public:
     /// After a successful creation, and before the program sees the handle. Events are left out.
     virtual void created(const std::shared_ptr<Object>& /*object*/) {}
 
-    /// The object is no longer alive. The driver gets the last release after this.
+    /// The object is no longer alive. The driver gets the last release after this. Events are left out.
     virtual void destroyed(Object& /*object*/) {}
 
     /// After a successful build, compilation or link, and before the program's callback.

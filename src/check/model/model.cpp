@@ -1,5 +1,7 @@
 #include "check/model/model.hpp"
 
+#include "check/model/driver.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -53,6 +55,9 @@ Model::Model(Checks checks, const std::string& report_folder, std::string helper
     : checks_{checks}, helper_folder_{std::move(helper_folder)}, reporter_{report_folder} {}
 
 bool Model::admit(Call& call) {
+    if (lacks_answers()) {
+        return true;
+    }
     for (const auto& rule : rules_) {
         if (const cl_int refusal = rule->screen(call); refusal != CL_SUCCESS) {
             call.answer(refusal);
@@ -143,7 +148,9 @@ std::vector<std::shared_ptr<Object>> Model::collect(const std::shared_ptr<Object
     std::vector<std::shared_ptr<Object>> dead;
     for (std::shared_ptr<Object> next = object; next && !next->is_alive(); next = next->owner) {
         bury(next);
-        dead.push_back(next);
+        if (next->kind != ObjectKind::event) {
+            dead.push_back(next);
+        }
         if (next->owner) {
             --next->owner->dependents;
         }

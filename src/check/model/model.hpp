@@ -55,7 +55,7 @@ public:
     void add(const std::shared_ptr<Object>& object);
     void retain(Object& object);
 
-    /// Returns the objects that are no longer alive because of it.
+    /// Returns the objects that are no longer alive because of it, except events.
     std::vector<std::shared_ptr<Object>> release(const std::shared_ptr<Object>& object, const Stack* at);
 
     /// Keeps a handle usable while a callback is due that gets it. let_go() returns what release() does.

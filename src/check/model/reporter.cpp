@@ -1,5 +1,7 @@
 #include "check/model/reporter.hpp"
 
+#include "check/model/driver.hpp"
+
 namespace cleat::check {
 
 Reporter::Reporter(const std::string& folder) : journal_{folder} {}
@@ -13,8 +15,13 @@ void Reporter::report(std::uint64_t key, const std::function<Finding()>& describ
     const CounterId counter = entry->second;
     lock.unlock();
     journal_.counter(counter) += times;
-    if (is_first) {
-        journal_.append(FindingRecord{counter, describe()});
+    if (!is_first) {
+        return;
+    }
+    // The driver's own verdicts are all that a wrong model leaves true.
+    if (Finding finding = describe();
+        !lacks_answers() || finding.rule == "api-error" || finding.rule == "build-failure") {
+        journal_.append(FindingRecord{counter, std::move(finding)});
     }
 }
 

@@ -9,3 +9,9 @@ target_link_options(cleat_preload PRIVATE LINKER:--as-needed,-z,now,-Bsymbolic-f
 set_target_properties(cleat_preload PROPERTIES
     CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${CLEAT_HELPER_FOLDER}")
 cleat_strict(cleat_preload)
+
+# Their code runs while a sanitizer is still starting up.
+foreach(target IN ITEMS cleat_preload cleat_check_api)
+    target_compile_options(${target} PRIVATE -fno-sanitize=all)
+endforeach()
+target_link_options(cleat_preload PRIVATE -fno-sanitize=all)

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <cstring>
 #include <fcntl.h>
 #include <fstream>
+#include <sstream>
 #include <sys/mman.h>
 #include <system_error>
 #include <unistd.h>
@@ -16,9 +19,15 @@ namespace {
 constexpr CounterId counter_capacity = 1U << 20U; // the file is sparse
 constexpr std::size_t counter_bytes = counter_capacity * sizeof(Counter);
 
+constexpr CounterId counters_in_page = 4096 / sizeof(Counter);
+
+std::string counters_path(const std::string& records_path) {
+    return records_path + ".counters";
+}
+
 /// Null on failure.
 Counter* map_counters(const std::string& records_path, int creation_flag) {
-    const int file = open((records_path + ".counters").c_str(), O_RDWR | O_CLOEXEC | creation_flag, 0600);
+    const int file = open(counters_path(records_path).c_str(), O_RDWR | O_CLOEXEC | creation_flag, 0600);
     if (file < 0) {
         return nullptr;
     }
@@ -29,6 +38,18 @@ Counter* map_counters(const std::string& records_path, int creation_flag) {
     return mapped == MAP_FAILED ? nullptr : static_cast<Counter*>(mapped);
 }
 
+/// Returns an errno, or 0. On a full disk, touching a page that has no room yet would kill the program.
+int reserve_page(const std::string& records_path, CounterId first) {
+    const int file = open(counters_path(records_path).c_str(), O_RDWR | O_CLOEXEC);
+    if (file < 0) {
+        return errno;
+    }
+    constexpr off_t size = sizeof(Counter);
+    const int failure = posix_fallocate(file, first * size, counters_in_page * size);
+    close(file);
+    return failure;
+}
+
 } // namespace
 
 JournalWriter::JournalWriter(const std::string& folder)
@@ -36,24 +57,49 @@ JournalWriter::JournalWriter(const std::string& folder)
                                 std::chrono::steady_clock::now().time_since_epoch().count(), getpid(),
                                 journal_extension)},
       counters_{map_counters(records_path_, O_CREAT)} {
-    if (counters_ == nullptr) {
-        counters_ = new Counter[counter_capacity];
-        return;
+    int failure = counters_ == nullptr ? errno : reserve_page(records_path_, 0);
+    if (failure == 0) {
+        counter(process_id_counter) = static_cast<std::uint64_t>(getpid());
+        const int file = open(records_path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+        if (file >= 0) {
+            close(file);
+            return;
+        }
+        failure = errno;
     }
-    counter(process_id_counter) = static_cast<std::uint64_t>(getpid());
-    close(open(records_path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    if (failure != ENOENT && failure != ENOTDIR) {
+        std::fprintf(stderr, "cleat: this process runs unchecked: cannot write to '%s': %s\n", folder.c_str(),
+                     std::strerror(failure));
+    }
+    counters_ = new Counter[counter_capacity];
 }
 
-void JournalWriter::append_encoded(std::string_view lines) const {
+void JournalWriter::append_encoded(std::string_view records) const {
     const int file = open(records_path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    ssize_t written = file;
+    while (written >= 0 && !records.empty()) {
+        written = write(file, records.data(), records.size());
+        records.remove_prefix(written > 0 ? static_cast<std::size_t>(written) : 0);
+    }
+    if (written < 0) {
+        counters_[write_error_counter] = static_cast<std::uint64_t>(errno);
+    }
     if (file >= 0) {
-        [[maybe_unused]] const ssize_t written = write(file, lines.data(), lines.size());
         close(file);
     }
 }
 
 CounterId JournalWriter::new_counter() {
-    return std::min(next_counter_++, counter_capacity - 1);
+    const std::lock_guard lock{mutex_};
+    int failure = next_counter_ == counter_capacity ? EOVERFLOW : 0;
+    if (failure == 0 && next_counter_ % counters_in_page == 0) {
+        failure = reserve_page(records_path_, next_counter_);
+    }
+    if (failure != 0) {
+        counter(write_error_counter) = static_cast<std::uint64_t>(failure);
+        return spare_counter;
+    }
+    return next_counter_++;
 }
 
 JournalReader::JournalReader(std::string records_path)
@@ -72,14 +118,16 @@ JournalReader::~JournalReader() {
 std::vector<Record> JournalReader::read_new() {
     std::ifstream file{records_path_, std::ios::binary};
     file.seekg(static_cast<std::streamoff>(position_));
-    std::vector<Record> records;
-    for (std::string line; std::getline(file, line) && !file.eof();) {
-        position_ += line.size() + 1;
-        if (auto record = decode(line)) {
-            records.push_back(std::move(*record));
-        }
-    }
+    std::ostringstream unread;
+    unread << file.rdbuf();
+    std::string_view bytes = unread.view();
+    std::vector<Record> records = take_records(bytes);
+    position_ += unread.view().size() - bytes.size();
     return records;
+}
+
+std::error_code JournalReader::write_error() const {
+    return {static_cast<int>(counter(write_error_counter)), std::generic_category()};
 }
 
 std::uint64_t JournalReader::counter(CounterId id) const {

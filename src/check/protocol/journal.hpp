@@ -5,7 +5,9 @@
 #include "check/protocol/records.hpp"
 
 #include <atomic>
+#include <mutex>
 #include <string>
+#include <system_error>
 #include <vector>
 
 namespace cleat::check {
@@ -15,13 +17,14 @@ using Counter = std::atomic<std::uint64_t>;
 inline constexpr std::string_view journal_extension = ".records";
 
 /// Holds no file open, since programs close descriptors that they do not know. It never throws: where the
-/// folder has gone because the process outlived the command, it writes nowhere.
+/// folder has gone because the process outlived the command, it writes nowhere. Any other loss is noted in
+/// write_error_counter.
 class JournalWriter {
 public:
     explicit JournalWriter(const std::string& folder);
 
     void append(const Record& record) const { append_encoded(encode(record)); }
-    void append_encoded(std::string_view lines) const;
+    void append_encoded(std::string_view records) const;
 
     CounterId new_counter();
     Counter& counter(CounterId id) { return counters_[id]; }
@@ -29,7 +32,8 @@ public:
 private:
     std::string records_path_;
     Counter* counters_ = nullptr;
-    std::atomic<CounterId> next_counter_{first_free_counter};
+    std::mutex mutex_;
+    CounterId next_counter_ = first_free_counter;
 };
 
 class JournalReader {
@@ -42,6 +46,9 @@ public:
     /// The records completed since the last call.
     std::vector<Record> read_new();
     std::uint64_t counter(CounterId id) const;
+
+    /// Why records are missing; no error if none is.
+    std::error_code write_error() const;
 
 private:
     std::string records_path_;

@@ -2,12 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cstring>
+
 namespace cleat::check {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, file, line, column, text, function, module, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, role, note, frames)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, label, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, sites, details, help, kernel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, sites, details, help, kernel, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FindingRecord, count, finding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CreationRecord, noun, release_function, site, objects, bytes, rounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FactRecord, kind, subject, reason)
@@ -15,6 +17,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpanRecord, name, size, device, device_number
                                    bytes, start, end)
 
 namespace {
+
+/// A faulty program can overwrite the checker's memory, and a driver can give any time.
+bool is_sound(const Record& record) {
+    constexpr std::int64_t latest = INT64_MAX / 2;
+    constexpr std::int64_t longest = std::int64_t{1} << 50; // 13 days
+    if (const auto* span = std::get_if<SpanRecord>(&record)) {
+        return 0 <= span->start && span->start <= span->end && span->end <= latest &&
+               span->end - span->start <= longest;
+    }
+    const auto* found = std::get_if<FindingRecord>(&record);
+    return found == nullptr || found->finding.severity <= Severity::error;
+}
 
 template <std::size_t Index = 0>
 std::optional<Record> alternative(std::size_t index, const nlohmann::json& fields) {
@@ -26,21 +40,42 @@ std::optional<Record> alternative(std::size_t index, const nlohmann::json& field
     }
 }
 
-} // namespace
-
-std::string encode(const Record& record) {
-    const nlohmann::json tagged{record.index(),
-                                std::visit([](const auto& r) { return nlohmann::json(r); }, record)};
-    return tagged.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
-}
-
-std::optional<Record> decode(std::string_view line) {
+std::optional<Record> decode(std::string_view bytes) {
     try {
-        const auto tagged = nlohmann::json::parse(line);
+        const auto tagged = nlohmann::json::from_cbor(bytes);
         return alternative(tagged.at(0).get<std::size_t>(), tagged.at(1));
     } catch (const nlohmann::json::exception&) {
         return std::nullopt;
     }
+}
+
+using RecordLength = std::uint32_t;
+
+} // namespace
+
+std::string encode(const Record& record) {
+    std::string bytes(sizeof(RecordLength), '\0');
+    nlohmann::json::to_cbor(
+        {record.index(), std::visit([](const auto& r) { return nlohmann::json(r); }, record)}, bytes);
+    const auto length = static_cast<RecordLength>(bytes.size() - sizeof(RecordLength));
+    std::memcpy(bytes.data(), &length, sizeof length);
+    return bytes;
+}
+
+std::vector<Record> take_records(std::string_view& bytes) {
+    std::vector<Record> records;
+    for (RecordLength length = 0; bytes.size() >= sizeof length;
+         bytes.remove_prefix(sizeof length + length)) {
+        std::memcpy(&length, bytes.data(), sizeof length);
+        if (length > bytes.size() - sizeof length) {
+            break;
+        }
+        if (std::optional<Record> record = decode(bytes.substr(sizeof length, length));
+            record && is_sound(*record)) {
+            records.push_back(std::move(*record));
+        }
+    }
+    return records;
 }
 
 } // namespace cleat::check

@@ -14,8 +14,11 @@ using CounterId = std::uint32_t;
 
 inline constexpr CounterId process_id_counter = 0;
 inline constexpr CounterId calls_counter = 1;
-inline constexpr CounterId exiting_counter = 2; ///< 1 once exit() has been called
-inline constexpr CounterId first_free_counter = 3;
+inline constexpr CounterId exiting_counter = 2;      ///< 1 once exit() has been called
+inline constexpr CounterId write_error_counter = 3;  ///< the errno of a record that was lost
+inline constexpr CounterId spare_counter = 4;        ///< stands in when there is no room for another
+inline constexpr CounterId compilations_counter = 5; ///< of twins, under way; for a moment it may be -1
+inline constexpr CounterId first_free_counter = 6;
 
 /// A later record with the same counter replaces the earlier one.
 struct FindingRecord {
@@ -34,7 +37,14 @@ struct CreationRecord {
 };
 
 struct FactRecord {
-    enum class Kind : std::uint8_t { device_used, kernel_launched, kernel_unchecked, function_unmodelled };
+    enum class Kind : std::uint8_t {
+        device_used,
+        kernel_launched,
+        kernel_unchecked,
+        function_unmodelled,
+        own_call_failed, ///< a call of the checker's, which went on without it
+        checks_stopped   ///< the same, where it could not go on
+    };
 
     Kind kind = Kind::device_used;
     std::string subject;
@@ -56,8 +66,10 @@ struct SpanRecord {
 
 using Record = std::variant<FindingRecord, CreationRecord, FactRecord, SpanRecord>;
 
-/// One line, with its end.
+/// Its length and then CBOR, which unlike JSON keeps the bytes of a path that is not UTF-8.
 std::string encode(const Record& record);
-std::optional<Record> decode(std::string_view line);
+
+/// The whole records that `bytes` starts with, which are removed from it. A damaged one is left out.
+std::vector<Record> take_records(std::string_view& bytes);
 
 } // namespace cleat::check

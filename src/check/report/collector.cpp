@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <unistd.h>
 #include <utility>
 
 namespace cleat::check {
@@ -48,6 +49,30 @@ void announce(const std::string& text, const Finding& finding) {
         stderr);
 }
 
+/// Tells somebody at a terminal, once, why nothing seems to happen.
+class CompilerWait {
+public:
+    void watch(const std::vector<const JournalReader*>& processes) {
+        constexpr std::chrono::seconds patience{3};
+        const Time::time_point before = std::exchange(last_look_, Time::now());
+        const bool is_compiling = std::ranges::any_of(processes, [](const JournalReader* process) {
+            return static_cast<std::int64_t>(process->counter(compilations_counter)) > 0;
+        });
+        waited_ += is_compiling ? last_look_ - before : Time::duration{};
+        if (waited_ > patience && std::exchange(may_tell_, false)) {
+            std::fputs(
+                "cleat check: waiting for the driver to compile the kernels with their checks; a first "
+                "run can take minutes\n",
+                stderr);
+        }
+    }
+
+private:
+    bool may_tell_ = isatty(STDERR_FILENO) != 0;
+    Time::time_point last_look_ = Time::now();
+    Time::duration waited_{};
+};
+
 class Collector final : public RunListener {
 public:
     Collector(Report& report, Suppressions& suppressions) : report_{report}, suppressions_{suppressions} {}
@@ -70,7 +95,8 @@ public:
         }
     }
 
-    void still_running() override {
+    void still_running(const std::vector<const JournalReader*>& processes) override {
+        compiler_wait_.watch(processes);
         constexpr std::chrono::seconds patience{2}; // a short run gets its report alone
         for (; announced_ < occurrences_.size() && Time::now() - occurrences_[announced_].arrived > patience;
              ++announced_) {
@@ -137,6 +163,9 @@ private:
         case FactRecord::Kind::function_unmodelled:
             report_.unmodelled_functions.insert(fact.subject);
             break;
+        case FactRecord::Kind::own_call_failed:
+        case FactRecord::Kind::checks_stopped:
+            break; // run_program() lists these
         }
     }
 
@@ -185,6 +214,7 @@ private:
     Report& report_;
     Suppressions& suppressions_;
     Symbolizer symbolizer_;
+    CompilerWait compiler_wait_;
     std::vector<Occurrence> occurrences_;
     std::map<std::pair<const JournalReader*, CounterId>, std::size_t> occurrence_indexes_;
     std::size_t announced_ = 0;

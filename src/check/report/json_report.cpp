@@ -68,8 +68,9 @@ Json finding_json(const Finding& finding) {
 
 /// Relative below the current folder, which is what code scanning services match with their files.
 std::string uri_of(const std::string& file) {
-    const std::string here = std::filesystem::current_path().string() + '/';
-    const std::string path = file.starts_with(here) ? file.substr(here.size()) : file;
+    std::error_code gone;
+    const std::string here = std::filesystem::current_path(gone).string() + '/';
+    const std::string path = !gone && file.starts_with(here) ? file.substr(here.size()) : file;
     std::string uri = path.starts_with('/') ? "file://" : "";
     for (const char character : path) {
         const auto byte = static_cast<unsigned char>(character);
@@ -80,19 +81,32 @@ std::string uri_of(const std::string& file) {
     return uri;
 }
 
+/// In a message, "{0}" would be a placeholder and "[a](b)" a link.
 Json sarif_text(const std::string& text) {
-    return {{"text", text}};
+    const bool may_link = text.find("](") != std::string::npos;
+    std::string escaped;
+    for (const char character : text) {
+        if (character == '{' || character == '}') {
+            escaped += character;
+        } else if (may_link && (character == '[' || character == ']' || character == '\\')) {
+            escaped += '\\';
+        }
+        escaped += character;
+    }
+    return {{"text", escaped}};
 }
 
 Json sarif_location(const Site& site, const Frame& frame) {
     Json place;
-    place["artifactLocation"]["uri"] = uri_of(frame.line != 0 ? frame.file : frame.module);
-    if (frame.line == 0) {
+    const bool is_address = frame.line == 0 && !frame.module.empty();
+    place["artifactLocation"]["uri"] = uri_of(is_address ? frame.module : frame.file);
+    if (is_address) {
         place["address"]["relativeAddress"] = frame.offset;
-    } else {
-        place["region"] = {{"startLine", frame.line}, {"snippet", sarif_text(frame.text)}};
     }
-    if (frame.column != 0) {
+    if (frame.line != 0) {
+        place["region"] = {{"startLine", frame.line}, {"snippet", {{"text", frame.text}}}};
+    }
+    if (frame.line != 0 && frame.column != 0) {
         place["region"]["startColumn"] = frame.column;
     }
     return {{"physicalLocation", place},
@@ -134,7 +148,11 @@ Json sarif_invocation(const Report& report) {
     for (const std::string& function : report.unmodelled_functions) {
         notify("warning", fmt::format("not checked: {} (extension functions pass through)", function));
     }
-    return {{"executionSuccessful", report.calls > 0}, {"toolExecutionNotifications", notifications}};
+    for (const std::string& failure : report.end.own_failures) {
+        notify(report.end.is_incomplete ? "error" : "warning", failure);
+    }
+    return {{"executionSuccessful", report.calls > 0 && !report.end.is_incomplete},
+            {"toolExecutionNotifications", notifications}};
 }
 
 } // namespace
@@ -149,6 +167,7 @@ std::string format_json(const Report& report) {
               {"devices", report.devices},
               {"kernels", report.kernels},
               {"unmodelled_functions", report.unmodelled_functions},
+              {"warnings", report.end.own_failures},
               {"suppressed", report.suppressed},
               {"program_status", report.end.status}};
     for (const Finding& finding : report.findings) {

@@ -25,6 +25,16 @@ bool fits_preload_list(const fs::path& path) {
     return path.string().find_first_of(" :") == std::string::npos;
 }
 
+void note_failure_in(const Record& record, ProgramEnd& end) {
+    const auto* fact = std::get_if<FactRecord>(&record);
+    if (fact != nullptr && fact->kind == FactRecord::Kind::own_call_failed) {
+        end.own_failures.insert("cleat may have missed something: " + fact->subject);
+    } else if (fact != nullptr && fact->kind == FactRecord::Kind::checks_stopped) {
+        end.own_failures.insert("cleat could not follow the rest of a process: " + fact->subject);
+        end.is_incomplete = true;
+    }
+}
+
 /// The private folder in which the processes keep their journals.
 class RunFolder {
 public:
@@ -47,7 +57,7 @@ public:
 
     const fs::path& path() const { return path_; }
 
-    void read_journals(RunListener& listener) {
+    void read_journals(RunListener& listener, ProgramEnd& end) {
         for (const fs::directory_entry& entry : fs::directory_iterator{path_}) {
             if (entry.path().extension() == journal_extension) {
                 journals_.try_emplace(entry.path(), entry.path().string());
@@ -55,7 +65,14 @@ public:
         }
         for (auto& [path, journal] : journals_) {
             for (Record& record : journal.read_new()) {
+                note_failure_in(record, end);
                 listener.receive(journal, std::move(record));
+            }
+            if (const std::error_code error = journal.write_error()) {
+                end.is_incomplete = true;
+                end.own_failures.insert(
+                    fmt::format("records were lost: cannot write to '{}' (set TMPDIR to move it): {}",
+                                path_.parent_path().string(), error.message()));
             }
         }
     }
@@ -75,11 +92,11 @@ private:
 };
 
 fs::path preload_library(const fs::path& run_folder) {
-    fs::path library =
-        fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib" / "cleat" / CLEAT_PRELOAD_LIBRARY;
+    fs::path library = own_program().parent_path().parent_path() / "lib" / "cleat" / CLEAT_PRELOAD_LIBRARY;
     if (!fs::exists(library)) {
         throw std::runtime_error{fmt::format(
-            "the checker's library {} is missing\n  help: keep bin/cleat and lib/cleat/ side by side",
+            "the checker's library {} is missing\n  help: install the package cleat-check, or the "
+            "component 'checker', and keep bin/cleat and lib/cleat/ side by side",
             library.string())};
     }
     if (fits_preload_list(library)) {
@@ -134,6 +151,10 @@ pid_t spawn(std::vector<std::string> command, const sigset_t& mask) {
 
 } // namespace
 
+fs::path own_program() {
+    return fs::canonical("/proc/self/exe");
+}
+
 ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, RunListener& listener) {
     RunFolder folder;
     prepare_environment(folder.path(), checks);
@@ -146,12 +167,18 @@ ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, R
     }
     std::signal(SIGCHLD, SIG_DFL);                  // if it is ignored, there is no status to wait for
     sigprocmask(SIG_BLOCK, &awaited, &mask_before); // for good: a second signal must not cut the report short
+    sigset_t closed_pipe{};
+    sigemptyset(&closed_pipe);
+    sigaddset(&closed_pipe, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &closed_pipe,
+                nullptr); // a reader of the messages that leaves must not end the run either
     const pid_t child = spawn(command, mask_before);
 
+    ProgramEnd end;
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        folder.read_journals(listener);
-        listener.still_running();
+        folder.read_journals(listener, end);
+        listener.still_running(folder.processes());
         constexpr timespec pause{0, 50'000'000};
         siginfo_t arrived{};
         // A terminal sends its signals to the program too.
@@ -160,10 +187,11 @@ ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, R
             kill(child, arrived.si_signo);
         }
     }
-    folder.read_journals(listener);
+    folder.read_journals(listener, end);
     listener.ended(folder.processes());
-    return WIFSIGNALED(status) ? ProgramEnd{128 + WTERMSIG(status), WTERMSIG(status)}
-                               : ProgramEnd{WEXITSTATUS(status)};
+    end.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    end.status = WIFSIGNALED(status) ? 128 + end.signal : WEXITSTATUS(status);
+    return end;
 }
 
 } // namespace cleat::check

@@ -4,6 +4,9 @@
 #include "check/protocol/checks.hpp"
 #include "check/protocol/journal.hpp"
 
+#include <filesystem>
+#include <set>
+
 namespace cleat::check {
 
 class RunListener {
@@ -11,8 +14,8 @@ public:
     /// `process` stays valid, and its counters current, until ended() has returned.
     virtual void receive(const JournalReader& process, Record record) = 0;
 
-    /// Several times a second while the program runs.
-    virtual void still_running() {}
+    /// Several times a second while the program runs, with the processes that have called OpenCL.
+    virtual void still_running(const std::vector<const JournalReader*>& /*processes*/) {}
 
     /// With every process that called OpenCL.
     virtual void ended(const std::vector<const JournalReader*>& processes) = 0;
@@ -24,6 +27,8 @@ protected:
 struct ProgramEnd {
     int status = 0; ///< as a shell shows it: 128 plus the number of a signal
     int signal = 0;
+    std::set<std::string> own_failures; ///< the checker's, each a sentence for the user
+    bool is_incomplete = false;         ///< one of them left a part of the run unchecked
 };
 
 /// The exit status of a run in which no process called OpenCL.
@@ -33,6 +38,9 @@ inline constexpr int exit_no_opencl_call = 4;
 inline constexpr const char* no_call_help =
     "check that the program takes its OpenCL path; cleat cannot see into one that is linked statically, is "
     "setuid, or is started with a cleared environment";
+
+/// The file of the running cleat command, whatever link or search path it was started through.
+std::filesystem::path own_program();
 
 /// Passes the signals that end a process on to the program, and outlives it. Throws if it cannot be started.
 ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, RunListener& listener);

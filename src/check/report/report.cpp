@@ -1,5 +1,7 @@
 #include "check/report/report.hpp"
 
+#include "check/report/launcher.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,10 +15,22 @@ bool holds_any(std::string_view path, std::initializer_list<std::string_view> pa
         parts, [&](std::string_view part) { return path.find(part) != std::string_view::npos; });
 }
 
+/// A copy of cleat's sources can have any name, so it is known by a file that is never installed.
+bool is_in_cleat(const std::string& file) {
+    for (auto end = file.find("/src/"); end != std::string::npos; end = file.find("/src/", end + 1)) {
+        if (std::error_code absent;
+            std::filesystem::exists(file.substr(0, end) + "/cmake/CleatTargets.cmake", absent)) {
+            return true;
+        }
+    }
+    return holds_any(file, {"/include/cleat/", "/cleat-src/", "/modules/cleat_"});
+}
+
 bool is_own(const Frame& frame) {
     return frame.line != 0 && !frame.module.starts_with("/usr/lib") && !frame.module.starts_with("/lib") &&
            !holds_any(frame.file, {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/include/c++/",
                                    "/CL/", "/site-packages/", "/dist-packages/"}) &&
+           !is_in_cleat(frame.file) &&
            (!frame.file.starts_with('<') || frame.file == "<string>" ||
             frame.file == "<stdin>"); // generated code
 }
@@ -39,7 +53,9 @@ std::vector<Frame> own_frames(const Site& site) {
         const auto caller = std::ranges::find_if(site.frames, [](const Frame& frame) {
             return !holds_any(frame.module, {"/libc.so", "/libstdc++.so"});
         });
-        own.push_back(caller != site.frames.end() ? *caller : site.frames.front());
+        const Frame& frame = caller != site.frames.end() ? *caller : site.frames.front();
+        // Under `cleat run --check`, the buffers and the launch come from the flags.
+        own.push_back(frame.module == own_program() ? Frame{.file = "<command line>"} : frame);
     }
     return own;
 }

@@ -22,6 +22,20 @@ Probing is silent: asking for platforms or devices that are not there, or for a 
 does not know.
 
 Fix the first finding first. Later ones often follow from it.)"},
+    {"argument-type", "warning", "An integer is passed for a float, or a float for an integer",
+     R"(clSetKernelArg copies bytes and compares only their number. The int 3 reaches a float parameter as 4e-45,
+and 3.0f reaches an int parameter as 1077936128. The finding gives the value that the kernel sees, and the one
+that was probably meant.
+
+Only bits that are very unlikely to be meant are reported:
+
+- For a `float`, those of an int other than 0, below 2^22 in size; for a `double`, those of a long below 2^40.
+  They are a subnormal number or an unusual NaN. A value that replaces one that was tiny already is silent.
+- For an `int` or a `long`, those of a whole float or double from 3 to 65,535 in size.
+
+Unsigned and vector parameters, and those whose type is a typedef, are not checked.
+
+Keep each argument in a variable of its parameter's type, such as cl_float.)"},
     {"build-failure", "error", "A program did not compile or link",
      R"(The finding gives the first error with its source line, the options, and the driver's log. Source that
 came as a string is called `<source>`, unless a #line directive names its file.
@@ -61,10 +75,11 @@ production.
 The host checks report reading back, or mapping for reading, bytes that no write, fill, copy, mapping or
 launch can have written. A copy takes unwritten bytes along. To them, a launch writes all of every buffer that
 it may write. The check `uninitialized` knows which bytes a launch wrote, and also reports reads in kernels.
+It reports a private variable, too, where a work-item uses it and it cannot have a value yet.
 
 Memory that is shared with OpenGL, fine-grained SVM, and CL_MEM_USE_HOST_PTR memory count as written.
 
-Fill the buffer first, or make the launch cover all of it.)"},
+Fill the buffer first, or make the launch cover all of it. Give a variable its value where it is declared.)"},
     {"transfer-race", "error", "Memory is used by two parties that nothing orders",
      R"(The rule goes by the order that OpenCL guarantees, so it reports a race that this run happened to win:
 
@@ -147,7 +162,9 @@ std::string explain_rule(const RuleEntry& rule) {
 std::string explain_all_rules() {
     std::string text =
         "# The rules of cleat check\n\n"
-        "`cleat explain RULE` prints one section of this page, and `cleat explain --all` all of it.\n\n"
+        "`cleat explain RULE` prints one section of this page, and `cleat explain --all` all of it.\n"
+        "`cleat explain STATUS` gives the usual causes of an OpenCL status, such as `CL_INVALID_VALUE` or "
+        "`-30`.\n\n"
         "| Rule | Severity | Finds |\n|---|---|---|\n";
     for (const RuleEntry& rule : all_rules) {
         text += fmt::format("| [{0}](#{0}) | {1} | {2} |\n", rule.name, rule.severity, rule.summary);

@@ -1,14 +1,13 @@
 #include "check/report/suppressions.hpp"
 
+#include "base/text_file.hpp"
 #include "check/report/rule_catalog.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <fnmatch.h>
-#include <fstream>
 #include <iomanip>
 #include <sstream>
 
@@ -74,16 +73,16 @@ Suppressions::Entry Suppressions::parse(std::istream& words, std::string rule, c
 }
 
 void Suppressions::load(const std::filesystem::path& path) {
-    std::ifstream file{path};
-    if (!file || std::filesystem::is_directory(path)) {
-        throw std::runtime_error{
-            fmt::format("cannot read '{}': {}", path.string(), std::strerror(file ? EISDIR : errno))};
+    std::string text = base::read_text_file(path);
+    if (text.find('\n') == std::string::npos) {
+        std::ranges::replace(text, '\r', '\n');
     }
+    std::istringstream file{text};
     bool has_header = false;
     int number = 0;
     for (std::string line; std::getline(file, line);) {
         const std::string place = fmt::format("{}:{}", path.string(), ++number);
-        std::istringstream words{line.starts_with("\xEF\xBB\xBF") ? line.substr(3) : line};
+        std::istringstream words{line};
         std::string first;
         if (!(words >> first) || first.starts_with('#')) {
             continue;

@@ -3,7 +3,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 #include <sstream>
 
 namespace cleat::check {
@@ -64,7 +66,20 @@ std::string format_other_site(const Site& site) {
     return labelled(site.role, text);
 }
 
-std::string format_finding(const Finding& finding) {
+std::string format_repeat(const Finding& finding) {
+    const std::vector<Frame> frames = own_frames(finding.sites.at(0));
+    const Frame frame = frames.empty() ? Frame{} : frames.front();
+    std::string text = frame.text.empty() ? place_and_function(frame)
+                                          : fmt::format("{} |   {}", place_of(frame), frame.text);
+    for (const Detail& detail : finding.details) {
+        text += fmt::format("\n{} {}", detail.label, detail.text);
+    }
+    return labelled("and", text);
+}
+
+/// The first finding in full, and the others of its cause by their place.
+std::string format_findings(const std::vector<const Finding*>& alike) {
+    const Finding& finding = *alike.front();
     std::string text = headline_of(finding) + '\n';
     if (!finding.sites.empty()) {
         text += format_fault_site(finding.sites.front());
@@ -77,6 +92,9 @@ std::string format_finding(const Finding& finding) {
     }
     if (finding.count > 1 && finding.rule != "leak") {
         text += labelled("seen", base::counted(finding.count, "time"));
+    }
+    for (const Finding* repeat : std::span{alike}.subspan(1)) {
+        text += format_repeat(*repeat);
     }
     return text + labelled("help", finding.help) + '\n';
 }
@@ -137,15 +155,25 @@ std::string format_coverage(const Report& report) {
 } // namespace
 
 std::string format_text(const Report& report) {
-    std::string text;
+    std::vector<std::vector<const Finding*>> causes;
     for (const Finding& finding : report.findings) {
-        text += format_finding(finding);
+        const auto cause = std::ranges::find_if(causes, [&](const auto& alike) {
+            return finding.cause != 0 && alike.front()->cause == finding.cause;
+        });
+        (cause != causes.end() ? *cause : causes.emplace_back()).push_back(&finding);
+    }
+    std::string text;
+    for (const std::vector<const Finding*>& alike : causes) {
+        text += format_findings(alike);
     }
     if (report.calls == 0) {
         text += fmt::format("cleat check: no OpenCL call was seen, so nothing was checked\n  help: {}\n",
                             no_call_help);
     } else {
         text += format_verdict(report) + format_coverage(report);
+    }
+    for (const std::string& failure : report.end.own_failures) {
+        text += fmt::format("  warning: {}\n", failure);
     }
     if (report.end.signal != 0) {
         text += fmt::format("  the program was ended by signal {} ({})\n", report.end.signal,

@@ -146,9 +146,10 @@ std::string format_summary(const Timeline& timeline) {
                             base::counted(spans.size(), "command"), device.second, format_activity(spans),
                             format_table(spans));
     }
-    return text.empty() ? fmt::format("cleat trace: {}, and no command finished on a device\n",
-                                      base::counted(timeline.calls, "OpenCL call"))
-                        : text;
+    return text.empty()
+               ? fmt::format("cleat trace: {}, and no command finished on a device that times them\n",
+                             base::counted(timeline.calls, "OpenCL call"))
+               : text;
 }
 
 std::string format_trace_events(const Timeline& timeline) {

@@ -14,9 +14,8 @@ endif()
 
 add_executable(cleat_rewriter
     accesses.cpp accessors.cpp assembly.cpp builtins.cpp compiler.cpp edits.cpp entry.cpp expand.cpp
-    functions.cpp images.cpp intervals.cpp link.cpp loops.cpp main.cpp meetings.cpp origins.cpp places.cpp
-    prelude.cpp
-    reach.cpp rewrite.cpp source.cpp types.cpp uniformity.cpp)
+    functions.cpp images.cpp intervals.cpp link.cpp loops.cpp main.cpp meetings.cpp objects.cpp origins.cpp
+    places.cpp prelude.cpp reach.cpp rewrite.cpp source.cpp types.cpp uniformity.cpp unset_reads.cpp)
 target_include_directories(cleat_rewriter SYSTEM PRIVATE "${CLEAT_CLANG_ROOT}/include")
 target_link_libraries(cleat_rewriter PRIVATE cleat_check_twin fmt::fmt)
 if(CLEAT_STATIC_CLANG)
@@ -33,6 +32,8 @@ else()
 endif()
 # Clang does the work, so optimizing this program would only slow its build.
 target_compile_options(cleat_rewriter PRIVATE -O0)
+# Under ASan, Clang's headers would poison memory that its library, built without, hands out later.
+target_compile_options(cleat_rewriter PRIVATE -U__SANITIZE_ADDRESS__)
 set_target_properties(cleat_rewriter PROPERTIES
     OUTPUT_NAME cleat-rewriter RUNTIME_OUTPUT_DIRECTORY "${CLEAT_HELPER_FOLDER}")
 cleat_strict(cleat_rewriter)

@@ -1,5 +1,7 @@
 #include "accessors.hpp"
 
+#include "check/twin/layout.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -53,29 +55,31 @@ std::string note_reads(const Shape& shape, bool is_alone) {
     return "    twin_synchronize(item, true);\n";
 }
 
-/// Returns the value, or zero if the access is blocked. Where it can, it does so without a branch.
+/// Returns the value, or zero if the access is blocked. Where branches are dear, it does without if it can.
 std::string fetch_value(const Shape& shape) {
     const auto from = [&](std::string_view address) {
         return shape.vector_width != 0
                    ? fmt::format("vload{}(0, ($ELEMENT)({}))", shape.vector_width, address)
                    : fmt::format("*($MEMORY)({})", address);
     };
-    if (shape.space == Space::global && shape.size <= 128) {
-        return fmt::format(
+    const std::string zero = "    TWIN_ZEROED($VALUE) zero = {{0}};\n";
+    const std::string branching =
+        fmt::format("    if (!place.is_admitted) return zero.value;\n    return {};\n", from("place.at"));
+    std::string selecting;
+    if (shape.space == Space::global && shape.size <= twin_sink_bytes) {
+        selecting = fmt::format(
             "    return {};\n",
             from("place.is_admitted ? place.at : (__global char*)(item->report + twin_zeros_at)"));
+    } else if (shape.space == Space::local || shape.space == Space::constant) {
+        selecting = fmt::format("    if (!place.is_admitted & (place.origin.size < {})) return zero.value;\n"
+                                "    $VALUE value = {};\n"
+                                "    return place.is_admitted ? value : zero.value;\n",
+                                shape.size,
+                                from("pointer + ((int)step - (place.is_admitted ? 0 : (int)place.offset))"));
+    } else {
+        return zero + branching;
     }
-    std::string text = "    TWIN_ZEROED($VALUE) zero = {{0}};\n";
-    if (shape.space == Space::local || shape.space == Space::constant) {
-        return text +
-               fmt::format("    if (!place.is_admitted & (place.origin.size < {})) return zero.value;\n"
-                           "    $VALUE value = {};\n"
-                           "    return place.is_admitted ? value : zero.value;\n",
-                           shape.size,
-                           from("pointer + ((int)step - (place.is_admitted ? 0 : (int)place.offset))"));
-    }
-    return text +
-           fmt::format("    if (!place.is_admitted) return zero.value;\n    return {};\n", from("place.at"));
+    return fmt::format("{}#if TWIN_BRANCHES\n{}#else\n{}#endif\n", zero, branching, selecting);
 }
 
 std::string store_value(const Shape& shape) {

@@ -38,6 +38,14 @@ const clang::Expr* followed_pointer(const clang::Stmt& node) {
     return follows ? cast<clang::Expr>(*node.child_begin())->IgnoreParens() : nullptr;
 }
 
+void note_printed(Rewrite& rewrite, const clang::Expr* argument) {
+    rewrite.printed.insert(argument->IgnoreParenCasts());
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(argument->IgnoreParenCasts())) {
+        note_printed(rewrite, choice->getTrueExpr());
+        note_printed(rewrite, choice->getFalseExpr());
+    }
+}
+
 void refuse_unknown(const clang::Stmt& node) {
     if (isa<clang::BlockExpr>(node)) {
         throw Unsupported{"it uses blocks"};
@@ -88,6 +96,7 @@ void rewrite_node(Rewrite& rewrite, const clang::Stmt* node, std::set<const clan
     }
     track_origins(rewrite, *node);
     check_access(rewrite, *node);
+    check_unset_read(rewrite, *node);
     if (!builtin_name(*node).empty()) {
         check_builtin(rewrite, cast<clang::CallExpr>(*node));
     } else if (const auto* assembly = dyn_cast<clang::GCCAsmStmt>(node)) {
@@ -160,6 +169,11 @@ void rewrite_body(Rewrite& rewrite) {
     rewrite.discarded.insert(body);
     for_each_node(body, [&](const clang::Stmt& parent) {
         rewrite.dereferenced.insert(followed_pointer(parent));
+        if (builtin_name(parent) == "printf") {
+            for (const clang::Expr* argument : cast<clang::CallExpr>(parent).arguments()) {
+                note_printed(rewrite, argument);
+            }
+        }
         for (const clang::Stmt* child : parent.children()) {
             if (child != nullptr && discards(parent, child, rewrite.discarded.contains(&parent))) {
                 rewrite.discarded.insert(child);
@@ -168,6 +182,7 @@ void rewrite_body(Rewrite& rewrite) {
     });
     if (rewrite.selection.uninitialized) {
         find_copies(rewrite, *body);
+        find_unset_reads(rewrite);
     }
     std::set<const clang::Stmt*> seen; // an initializer can stand for a range of elements
     rewrite_node(rewrite, body, seen);

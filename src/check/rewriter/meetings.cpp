@@ -165,7 +165,7 @@ private:
             return inner;
         }
         return rewrite_.add_site(call.getBeginLoc(), {.name = own_callee(call)->getNameAsString(),
-                                                      .barrier = static_cast<std::int32_t>(inner)});
+                                                      .related = static_cast<std::int32_t>(inner)});
     }
 
     void meet_before(const clang::Stmt& statement, const clang::Stmt* part) {

@@ -1,5 +1,4 @@
 // Carries beside every pointer the object that it was derived from.
-#include "check/twin/layout.h"
 #include "rewrite.hpp"
 
 namespace cleat::check::rewriter {
@@ -22,23 +21,10 @@ Origin sampler_origin(std::int64_t value) {
 Origin origin_of_address(Rewrite& rewrite, const clang::Expr* lvalue) {
     const std::optional<Place> place = place_of(rewrite, lvalue, false);
     if (!place) {
-        rewrite.has_unbounded = true;
-        return {"twin_nowhere(twin_unbounded_object)"};
+        return lost_origin();
     }
     return place->variable == nullptr ? origin_of(rewrite, place->base)
                                       : origin_of_variable(rewrite, *place->variable);
-}
-
-/// Once a pointer to a variable exists, it may get where its origin is lost, and be looked up.
-void track_address(Rewrite& rewrite, const clang::Stmt& address, const clang::Expr* lvalue) {
-    const std::optional<Place> place = place_of(rewrite, lvalue, false);
-    if (!place) {
-        rewrite.has_unbounded = rewrite.has_unbounded || space_of(lvalue->getType()) != Space::constant;
-    } else if (place->variable != nullptr && place->space != Space::local) {
-        rewrite.source.replace(&address, fmt::format("(TWIN_KEEP_{}({}), {})", space_name(place->space),
-                                                     origin_of_variable(rewrite, *place->variable).text,
-                                                     rewrite.source.text(&address)));
-    }
 }
 
 Origin origin_of_held(Rewrite& rewrite, const clang::Expr* lvalue) {
@@ -161,35 +147,6 @@ bool has_origin(clang::QualType type) {
     return type->isPointerType() || type->isImageType() || type->isSamplerT();
 }
 
-std::size_t object_of(Rewrite& rewrite, const clang::VarDecl& variable) {
-    const clang::VarDecl* definition =
-        variable.getDefinition() != nullptr ? variable.getDefinition() : &variable;
-    if (const auto found = rewrite.objects.find(definition); found != rewrite.objects.end()) {
-        return found->second.first;
-    }
-    const std::size_t index = rewrite.twin.objects.size();
-    if (index >= twin_lost_object) {
-        throw Unsupported{"it has too many arrays"};
-    }
-    const clang::QualType type = definition->getType();
-    rewrite.twin.objects.push_back({.name = variable.getNameAsString(),
-                                    .space = space_of(type),
-                                    .size = rewrite.types.size(type),
-                                    .element_size = rewrite.types.size(rewrite.ast.getBaseElementType(type)),
-                                    .declared = rewrite.source.line(definition->getLocation())});
-    rewrite.objects[definition] = rewrite.objects[&variable] = {index, rewrite.reach.add_object(index)};
-    return index;
-}
-
-Origin origin_of_variable(Rewrite& rewrite, const clang::VarDecl& variable) {
-    const std::size_t index = object_of(rewrite, variable);
-    const twin::Object& object = rewrite.twin.objects[index];
-    const std::string shadow = object.space == Space::local ? fmt::format("TWIN_SHADOW_{}", index) : "0, 0";
-    const clang::VarDecl* key = rewrite.objects.contains(&variable) ? &variable : variable.getDefinition();
-    return {fmt::format("twin_origin((size_t)&{}, {}, {}, {})", object.name, object.size, index, shadow),
-            {rewrite.objects.at(key).second}};
-}
-
 Origin origin_of(Rewrite& rewrite, const clang::Expr* value) {
     value = value->IgnoreParens();
     if (const auto stored = rewrite.origins.find(value); stored != rewrite.origins.end()) {
@@ -203,6 +160,13 @@ Origin origin_of(Rewrite& rewrite, const clang::Expr* value) {
     }
     if (const clang::Expr* changed = changed_lvalue(*value)) {
         return origin_of_held(rewrite, changed);
+    }
+    if (const llvm::StringRef name = builtin_name(*value);
+        name == "to_global" || name == "to_local" || name == "to_private") {
+        const clang::Expr* pointer = cast<clang::CallExpr>(value)->getArg(0);
+        return change_space(rewrite, origin_of(rewrite, pointer),
+                            space_of(pointer->getType()->getPointeeType()),
+                            space_of(value->getType()->getPointeeType()));
     }
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(value)) {
         const bool is_left = binary->isAdditiveOp() && binary->getLHS()->getType()->isPointerType();
@@ -246,9 +210,8 @@ void track_origins(Rewrite& rewrite, const clang::Stmt& node) {
         track_choice(rewrite, *choice);
     } else if (const clang::FunctionDecl* callee = own_callee(node)) {
         track_call(rewrite, cast<clang::CallExpr>(node), *callee);
-    } else if (const clang::Expr* lvalue = addressed_lvalue(node);
-               lvalue != nullptr && !rewrite.dereferenced.contains(&node)) {
-        track_address(rewrite, node, lvalue);
+    } else if (const clang::Expr* lvalue = addressed_lvalue(node)) {
+        track_address(rewrite, cast<clang::Expr>(node), *lvalue);
     } else if (const auto* exit = dyn_cast<clang::ReturnStmt>(&node)) {
         const clang::Expr* value = exit->getRetValue();
         if (value != nullptr && value->getType()->isPointerType()) {

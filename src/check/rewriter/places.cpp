@@ -51,9 +51,10 @@ public:
     }
 
 private:
-    std::optional<Place> behind(const clang::Expr* pointer) {
+    Place behind(const clang::Expr* pointer) {
         const clang::Expr* array = converted(*pointer->IgnoreParens(), clang::CK_ArrayToPointerDecay);
-        return array != nullptr ? of(array) : place_behind(rewrite_, pointer);
+        const std::optional<Place> place = array != nullptr ? of(array) : std::nullopt;
+        return place ? *place : place_behind(rewrite_, pointer);
     }
 
     std::optional<Place> of_member(const clang::MemberExpr& member) {

@@ -55,12 +55,16 @@ std::string define_find(const Rewrite& rewrite, Space space) {
         }
         text += "    best = twin_nearer(best, other, address);\n";
     }
-    const bool knows_all =
-        space == Space::local || (space == Space::private_memory && !rewrite.has_unbounded);
+    std::string_view has_others = "0";
+    if (space == Space::constant) {
+        has_others = "1"; // the initializer of a constant can point to a literal, or to another constant
+    } else if (space == Space::global || space == Space::generic) {
+        has_others = "TWIN_SVM";
+    }
     return text +
            fmt::format("    const bool may_be_elsewhere = {} && address - best.base >= best.size;\n"
                        "    return may_be_elsewhere ? twin_nowhere(twin_unbounded_object) : best;\n}}\n",
-                       space == Space::global ? "item->has_svm" : as_flag(!knows_all));
+                       has_others);
 }
 
 MacroList kernel_macros(const Rewrite& rewrite) {
@@ -79,9 +83,6 @@ MacroList kernel_macros(const Rewrite& rewrite) {
         const bool keeps = loses || rewrite.reach.loses(Space::generic);
         keeps_any = keeps_any || keeps;
         macros.emplace_back(fmt::format("TWIN_LOSES_{}", space_name(space)), as_flag(loses));
-        macros.emplace_back(
-            fmt::format("TWIN_UNBOUNDED_{}", space_name(space)),
-            as_flag(loses || (rewrite.has_unbounded && space != Space::global && space != Space::local)));
         macros.emplace_back(fmt::format("TWIN_KEEP_{}(origin)", space_name(space)),
                             keeps ? "twin_remember(twin_item, origin)" : "(origin)");
     }

@@ -5,7 +5,7 @@
 #include "compiler.hpp"
 #include "uniformity.hpp"
 
-#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace cleat::check::rewriter {
 namespace {
@@ -59,9 +59,7 @@ void select_functions(Rewrite& rewrite, const std::string& kernel, CompileErrors
         rewrite.source.replace(body, ";");
     }
     if (!errors.empty()) {
-        const clang::SourceManager& files = rewrite.ast.getSourceManager();
-        const auto location =
-            files.getComposedLoc(files.getMainFileID(), static_cast<unsigned>(errors.front().offset));
+        const clang::SourceLocation location = rewrite.source.location(errors.front().offset);
         throw Unsupported{fmt::format("Clang does not accept line {}: {}", rewrite.source.line(location).line,
                                       errors.front().message)};
     }
@@ -70,9 +68,27 @@ void select_functions(Rewrite& rewrite, const std::string& kernel, CompileErrors
     }
 }
 
+/// Clang drops the place of the name in a call of to_global() and its kin, so the call seems to begin at
+/// its argument.
+void restore_callees(const Source& source, const clang::Stmt* node) {
+    if (node == nullptr) {
+        return;
+    }
+    llvm::for_each(node->children(), [&](const clang::Stmt* child) { restore_callees(source, child); });
+    const auto* call = dyn_cast<clang::CallExpr>(node);
+    const auto* callee =
+        call != nullptr ? dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreImpCasts()) : nullptr;
+    if (callee != nullptr && callee->getLocation().isInvalid()) {
+        const std::size_t argument = source.before(call->getBeginLoc());
+        const std::size_t name = source.original().rfind(builtin_name(*call), argument - 1);
+        const_cast<clang::DeclRefExpr*>(callee)->setLocation(source.location(name));
+    }
+}
+
 void rewrite_program(Rewrite& rewrite) {
     for (Function& function : rewrite.functions) {
         rewrite.current = &function;
+        restore_callees(rewrite.source, function.declaration->getBody());
         declare_holders(rewrite);
     }
     enter_parameters(rewrite);
@@ -102,6 +118,16 @@ std::string assumptions(const twin::Expansion& expansion) {
     std::string text;
     for (const std::string& name : expansion.assumed_unset) {
         text += fmt::format("#ifdef {0}\n#error the device defines {0}\n#endif\n", name);
+    }
+    return text;
+}
+
+/// Lets the host choose whether loops are unrolled as the program asks.
+std::string with_optional_unrolling(llvm::StringRef source) {
+    std::string text;
+    for (const llvm::StringRef line : llvm::split(source, '\n')) {
+        text += line.startswith("#pragma unroll") ? fmt::format("#if TWIN_UNROLLS\n{}\n#endif\n", line.str())
+                                                  : line.str() + "\n";
     }
     return text;
 }
@@ -144,8 +170,8 @@ twin::Twin make_twin(const twin::Request& request) {
         Rewrite rewrite{ast, expansion, request.selection};
         select_functions(rewrite, request.kernel, errors);
         rewrite_program(rewrite);
-        rewrite.twin.source =
-            assumptions(expansion) + make_prelude(rewrite, request.dialect) + rewrite.source.result();
+        rewrite.twin.source = assumptions(expansion) + make_prelude(rewrite, request.dialect) +
+                              with_optional_unrolling(rewrite.source.result());
         result = std::move(rewrite.twin);
     });
     return result;

@@ -73,28 +73,33 @@ struct Rewrite {
 
     std::map<const clang::VarDecl*, std::pair<std::size_t, Reach::Node>> objects;
     std::map<const clang::VarDecl*, Origin> holders;    ///< the variables whose origin is carried beside them
-    std::map<const clang::Expr*, Origin> origins;       ///< of calls and choices, which store it as they run
+    std::map<const clang::Expr*, Origin> origins;       ///< of values that store it as they are computed
     std::set<const clang::Stmt*> discarded;             ///< expressions whose value is not used
     std::set<const clang::Stmt*> dereferenced;          ///< pointers that are followed at once
+    std::set<const clang::Stmt*> printed;               ///< strings that printf needs as they are
     std::map<const clang::Stmt*, std::string> carriers; ///< loads that are mere copies, and their marks
     std::map<const clang::VarDecl*, std::string> couriers; ///< variables that only pass such a copy on
     std::map<const clang::Stmt*, std::size_t> loads;       ///< to their use in `reach`
+    std::map<const clang::Stmt*, std::string> unset_reads; ///< to the call that reports each
     std::set<const clang::Stmt*> local_writes;
     std::map<const clang::Stmt*, Barrier> barriers;
     std::map<const clang::Stmt*, std::uint32_t> collective_sites;
 
     std::set<Space> spaces; ///< those that checked accesses use
-    bool has_unbounded = false;
     bool syncs_groups = false;
     bool syncs_items = false;
     bool has_local_flags = false;
     std::string definitions; ///< macros whose values only the whole kernel decides
 };
 
+// objects.cpp
+Origin origin_of_variable(Rewrite& rewrite, const clang::VarDecl& variable);
+
+/// `address` is that of `lvalue`.
+void track_address(Rewrite& rewrite, const clang::Expr& address, const clang::Expr& lvalue);
+
 // origins.cpp
 bool has_origin(clang::QualType type);
-std::size_t object_of(Rewrite& rewrite, const clang::VarDecl& variable);
-Origin origin_of_variable(Rewrite& rewrite, const clang::VarDecl& variable);
 Origin origin_of(Rewrite& rewrite, const clang::Expr* value);
 void declare_holders(Rewrite& rewrite);
 void track_origins(Rewrite& rewrite, const clang::Stmt& node);
@@ -117,6 +122,10 @@ std::string checked_load(Rewrite& rewrite, const clang::Expr& node, const Place&
 /// `change` makes the expression that changes the value, from an lvalue that stands in for it.
 std::string checked_store(Rewrite& rewrite, const clang::Expr& node, const Place& place, const Shape& shape,
                           bool reads, const std::function<std::string(const std::string&)>& change);
+
+// unset_reads.cpp
+void find_unset_reads(Rewrite& rewrite);
+void check_unset_read(Rewrite& rewrite, const clang::Stmt& node);
 
 // builtins.cpp, images.cpp, assembly.cpp
 void check_builtin(Rewrite& rewrite, const clang::CallExpr& call);

@@ -44,6 +44,11 @@ std::size_t Source::after(clang::SourceLocation token) const {
     return range(token).end;
 }
 
+clang::SourceLocation Source::location(std::size_t offset) const {
+    const clang::SourceManager& files = ast_.getSourceManager();
+    return files.getComposedLoc(files.getMainFileID(), static_cast<unsigned>(offset));
+}
+
 std::size_t Source::ahead_of(const clang::FunctionDecl& function) const {
     const std::string_view earlier = original().substr(0, before(function.getBeginLoc()));
     const std::size_t last = earlier.find_last_of(";}#");

@@ -15,6 +15,7 @@ public:
     TextRange range(clang::SourceRange tokens) const;
     std::size_t before(clang::SourceLocation token) const;
     std::size_t after(clang::SourceLocation token) const;
+    clang::SourceLocation location(std::size_t offset) const;
 
     using Edits::replace;
     using Edits::text;

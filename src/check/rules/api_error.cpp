@@ -80,7 +80,7 @@ Verdict missing_argument(const Call& call) {
                 ? call.status() == CL_INVALID_DEVICE
                 : shape.name == "ptr" || shape.name == "global_work_size" || shape.name == "pattern";
         if (is_needed && arguments[index] == 0) {
-            return Violation{fmt::format("{} is NULL", shape.name)};
+            return Violation{.cause = fmt::format("{} is NULL", shape.name), .is_null = true};
         }
         if (shape.form == Form::handle_list && (arguments[index] == 0) != (arguments[index - 1] == 0)) {
             return Violation{fmt::format("{} is {}, and {} is {}NULL", shapes[index - 1].name,
@@ -182,8 +182,9 @@ private:
             if (call.arguments()[index] == 0 && shape.form == Form::handle &&
                 shape.kind != ObjectKind::device) {
                 const cl_int status = invalid_status_of(shape.kind);
-                const Violation violation{fmt::format("{} is NULL", shape.name),
-                                          "check the status of the call that should have returned it"};
+                const Violation violation{.cause = fmt::format("{} is NULL", shape.name),
+                                          .help = "check the status of the call that should have returned it",
+                                          .is_null = true};
                 model_.reporter().report(key_of(call, violation), [&] {
                     return describe(call, "failed with " + base::describe_status(status), violation);
                 });
@@ -223,7 +224,8 @@ private:
                         .message = fmt::format("{} {}", call.signature().name, outcome),
                         .sites = {host_site("call", call.stack())},
                         .help = violation.help,
-                        .kernel = kernel_of(call)};
+                        .kernel = kernel_of(call),
+                        .cause = violation.is_null ? finding_key(outcome, violation.cause) : 0};
         if (!violation.cause.empty()) {
             finding.message += ": " + violation.cause;
         } else if (std::string arguments = list_arguments(call); !arguments.empty()) {

@@ -17,7 +17,8 @@ Verdict creation_violation(const Call& call) {
     if (!program->is_executable && program->origin != Program::Origin::built_in) {
         return Violation{program->built_at != nullptr ? "the program has no successful build"
                                                       : "the program was never built",
-                         "call clBuildProgram first, and check its status", false, program.get()};
+                         "it needs a clBuildProgram that succeeds: check that call's status", false,
+                         program.get()};
     }
     if (name == nullptr ||
         (';' + program->kernel_names + ';').find(fmt::format(";{};", name)) != std::string::npos) {

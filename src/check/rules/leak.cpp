@@ -41,7 +41,7 @@ private:
     };
 
     Tally& tally_of(const Object& object) {
-        const auto [entry, is_new] = tallies_.try_emplace(finding_key({}, object.created_at, object.kind));
+        const auto [entry, is_new] = tallies_.try_emplace(std::pair{object.created_at, object.kind});
         Tally& tally = entry->second;
         if (is_new) {
             constexpr std::array release_functions{
@@ -58,7 +58,7 @@ private:
 
     Model& model_;
     JournalWriter& journal_;
-    std::unordered_map<std::uint64_t, Tally> tallies_;
+    std::map<std::pair<const Stack*, ObjectKind>, Tally> tallies_;
 };
 
 } // namespace

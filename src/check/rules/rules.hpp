@@ -8,6 +8,7 @@ namespace cleat::check {
 void add_rules(Model& model);
 
 std::unique_ptr<Rule> make_api_error_rule(Model& model);
+std::unique_ptr<Rule> make_argument_type_rule(Model& model);
 std::unique_ptr<Rule> make_build_failure_rule(Model& model);
 std::unique_ptr<Rule> make_host_memory_rule(Model& model);
 std::unique_ptr<Rule> make_host_overflow_rule(Model& model);

@@ -12,6 +12,7 @@ struct Violation {
     /// Wrong whatever the driver says. One that is not certain only explains a failure.
     bool is_certain = true;
     const Object* object = nullptr; ///< the one concerned, whose creation the report shows
+    bool is_null = false;           ///< an argument is NULL, which will fail every call that it is given to
 };
 
 using Verdict = std::optional<Violation>;

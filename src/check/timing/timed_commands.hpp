@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/device_time.hpp"
 #include "check/model/driver.hpp"
 #include "check/model/instrument.hpp"
 
@@ -27,10 +28,8 @@ public:
         const bool is_shared = submission.event != nullptr;
         submission.event = is_shared ? submission.event : &own;
         const cl_int status = forward(submission);
-        if (status == CL_SUCCESS && *submission.event != nullptr) {
-            if (is_shared) {
-                driver().clRetainEvent(*submission.event);
-            }
+        if (status == CL_SUCCESS && *submission.event != nullptr &&
+            (!is_shared || driver().clRetainEvent(*submission.event) == CL_SUCCESS)) {
             const std::lock_guard lock{mutex_};
             queues_[submission.queue].push_back({*submission.event, std::move(note)});
         }
@@ -46,7 +45,7 @@ public:
         for (auto& [queue, waiting] : queues) {
             for (; !waiting.empty() && has_ended(waiting.front().event); waiting.pop_front()) {
                 if (const CommandTimes times = times_of(waiting.front().event);
-                    times.end != 0 && times.end >= times.start) {
+                    base::is_measured_time(times.end) && times.end >= times.start) {
                     use(waiting.front().note, times);
                 }
                 driver().clReleaseEvent(waiting.front().event);
@@ -67,11 +66,6 @@ private:
         cl_event event;
         Note note;
     };
-
-    static bool has_ended(cl_event event) {
-        return query<cl_int>(driver().clGetEventInfo, event, cl_uint{CL_EVENT_COMMAND_EXECUTION_STATUS}) <=
-               CL_COMPLETE;
-    }
 
     static CommandTimes times_of(cl_event event) {
         const auto time = [&](cl_profiling_info name) {

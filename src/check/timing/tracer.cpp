@@ -50,15 +50,15 @@ private:
     }
 
     void collect() {
-        std::string lines;
+        std::string records;
         timed_.collect([&](SpanRecord span, const CommandTimes& times) {
             const std::int64_t offset = clock_offset(span, times);
             span.start = static_cast<std::int64_t>(times.start) + offset;
             span.end = static_cast<std::int64_t>(times.end) + offset;
-            lines += encode(span);
+            records += encode(span);
         });
-        if (!lines.empty()) {
-            model_.reporter().journal().append_encoded(lines);
+        if (!records.empty()) {
+            model_.reporter().journal().append_encoded(records);
         }
     }
 

@@ -4,7 +4,7 @@
 
 // The report buffer, in 32-bit words.
 enum {
-    twin_shape_at = 0,   // the launch's local size, 3 words
+    twin_shape_at = 0,   // the launch's local size, as three extents in 2 words
     twin_stopped_at = 3, // nonzero once a work-group has left at a divergent barrier
     twin_records_at = 8,
     twin_record_words = 8,
@@ -15,6 +15,8 @@ enum {
     twin_sink_bytes = 128,
     twin_slots_at = 576 // for each slot of group memory: its owner, and how many work-items have left
 };
+
+enum { twin_extent_bits = 16 };
 
 // A record: the first fault with its key, and how many there were.
 enum { twin_key_at = 0, twin_count_at = 1, twin_worker_at = 2, twin_offset_at = 4, twin_other_at = 6 };
@@ -28,6 +30,7 @@ enum {
     twin_bad_member_index,
     twin_bad_pixel,
     twin_unwritten_read,
+    twin_unset_variable,
     twin_race,
     twin_divergence
 };

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, uninitialized, races, barriers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, kind, space, parameter, size, element_size, widest_write,
                                    granule_shift, is_read, is_written, takes_copies, declared)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, column, reads, writes, is_atomic, size, alignment, name,
-                                   barrier)
+                                   related)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Twin, error, source, objects, sites, group_bytes, limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dialect, unit, expansions, kernel, selection)
 

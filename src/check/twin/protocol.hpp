@@ -68,7 +68,7 @@ struct Object {
     SourceLine declared;
 };
 
-/// An access or a barrier.
+/// An access, a barrier, or the declaration of a variable that is read with no value.
 struct Site {
     SourceLine place;
     std::uint32_t column = 0;
@@ -77,8 +77,8 @@ struct Site {
     bool is_atomic = false;
     std::uint64_t size = 0; ///< bytes accessed; for an array in a struct, its length
     std::uint32_t alignment = 1;
-    std::string name;          ///< of the built-in or called function, or of the array in a struct
-    std::int32_t barrier = -1; ///< for a call, a barrier that it reaches
+    std::string name;          ///< of the built-in or called function, the array in a struct, or the variable
+    std::int32_t related = -1; ///< for a call, a barrier that it reaches; for a variable, its declaration
 };
 
 /// After its own parameters a twin takes: the report, the race cells, the group memory and a uint4 about the

@@ -20,6 +20,10 @@ static const char* source =
     "from[get_global_id(0)]; }\n"
     "kernel void peek(global int* to, global int* from) { to[get_global_id(0)] = from[get_global_id(0)]; }\n"
     "kernel void count(global int* total) { atomic_inc(total); }\n"
+    "kernel void numbers(global int* data, float gain, int steps, uint seed) {}\n"
+    "#ifdef cl_khr_fp64\n"
+    "kernel void wide_numbers(global int* data, double time, long ticks) {}\n"
+    "#endif\n"
     "kernel void scratch(global int* data, local int* tile) { tile[0] = 1; data[0] = tile[0]; }\n"
     "kernel __attribute__((reqd_work_group_size(8, 1, 1))) void eights(global int* data) { data[0] = 1; }\n";
 

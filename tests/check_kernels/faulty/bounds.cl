@@ -115,3 +115,18 @@ __kernel void images(__read_only image2d_t picture, __write_only image2d_t canva
     sum += sample_at(picture, raw, pixel + 1);
     write_imagef(canvas, pixel + (int2)(0, 1), sum); // out-of-bounds
 }
+
+Record make_record(int value) {
+    const Record record = {{value, value}, value};
+    return record;
+}
+
+__kernel void nameless_objects(__global int* out) {
+    const int id = get_global_id(0);
+    __constant char* word = id % 2 ? "ab" : "cdef";
+    int sum = "xyz"[id % 5];             // out-of-bounds
+    sum += word[3];                      // out-of-bounds
+    sum += (int[]){id, 2, 3}[id % 4];    // out-of-bounds
+    sum += make_record(id).head[id % 4]; // out-of-bounds
+    out[id] = sum;
+}

@@ -59,7 +59,7 @@ __kernel __attribute__((reqd_work_group_size(64, 1, 1))) void expressions(__glob
     int2 pairs[2] = {(int2)(1), (int2)(2, id)};
     sum += pairs[id % 2].y;
     enum Colour colours[2] = {red, green};
-    out[id] = sum + colours[id % 2];
+    out[id] = sum + colours[id % 2] + *&(int){id} + (short[]){4, id}[id % 2];
     if (id % 5 == 0)
         return;
     else

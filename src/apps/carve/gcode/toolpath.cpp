@@ -1,6 +1,7 @@
 #include "apps/carve/gcode/toolpath.hpp"
 
 #include "apps/carve/gcode/interpreter.hpp"
+#include "base/units.hpp"
 #include "io/encoding.hpp"
 
 #include <cleat/error.hpp>
@@ -69,9 +70,21 @@ Toolpath interpret_gcode(std::string_view text, const std::string& source, const
 
 GcodeFile read_gcode(const std::string& path) {
     constexpr std::size_t read_size = 1 << 20;
+    constexpr std::size_t longest_line = 8 << 20;
+    constexpr std::uint64_t longest_job = std::uint64_t{2} << 30;
     io::TextSource source{std::make_unique<io::File>(path)};
     GcodeFile file{.source = source.file().name()};
-    while (source.append_to(file.text, read_size)) {
+    for (bool more = true; more;) {
+        more = source.append_to(file.text, read_size);
+        if (std::max<std::uint64_t>(source.file().size().value_or(0), file.text.size()) > longest_job) {
+            throw Error{fmt::format("{} is longer than {}", file.source, base::format_bytes(longest_job)),
+                        "split the job into several files"};
+        }
+        if (file.text.size() - (file.text.find_last_of("\r\n") + 1) > longest_line) {
+            throw Error{
+                fmt::format("{} has a line longer than {}", file.source, base::format_bytes(longest_line)),
+                "G-code is text, with a line for each move"};
+        }
     }
     return file;
 }

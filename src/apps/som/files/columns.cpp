@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace cleat::som {
 namespace {
@@ -57,15 +58,14 @@ ColumnPlan plan_by_place(std::span<const Column> trained_on) {
 }
 
 ColumnPlan plan_by_name(io::TableReader& table, std::span<const Column> trained_on) {
-    std::vector<std::wstring> keys;
-    for (const io::TableColumn& column : table.columns()) {
-        keys.push_back(io::fold_case(column.name));
+    std::map<std::wstring, std::vector<std::size_t>> indexes_by_key;
+    for (std::size_t index = 0; index < table.columns().size(); ++index) {
+        indexes_by_key[io::fold_case(table.columns()[index].name)].push_back(index);
     }
     ColumnPlan plan;
     for (const Column& column : trained_on) {
-        const std::wstring key = io::fold_case(column.name);
-        const auto count = std::ranges::count(keys, key);
-        const auto index = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
+        const std::vector<std::size_t>& indexes = indexes_by_key[io::fold_case(column.name)];
+        const std::size_t count = indexes.size();
         if (column.role == Role::feature && count != 1) {
             throw Error{fmt::format("the map was trained on a feature named {}, and {} has {} of that name",
                                     io::excerpt(column.name), table.name(),
@@ -73,9 +73,9 @@ ColumnPlan plan_by_name(io::TableReader& table, std::span<const Column> trained_
                         "name the columns as they were named in training"};
         }
         if (column.role == Role::feature) {
-            plan.features.push_back(index);
+            plan.features.push_back(indexes.front());
         } else if (column.role == Role::label && count == 1) {
-            plan.label = index;
+            plan.label = indexes.front();
         }
     }
     return plan;

@@ -17,6 +17,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+/// The ordered kind copies its members as it grows, which takes a stack as deep as the file's nesting.
+using ReadJson = nlohmann::json;
+
 constexpr std::uint32_t model_version = 1;
 
 Json describe_training(const Lattice& lattice, const TrainingOptions& options, const Placement& placement) {
@@ -33,15 +36,17 @@ Json describe_training(const Lattice& lattice, const TrainingOptions& options, c
     return training;
 }
 
-std::uint32_t count_at(const Json& json, const char* key) {
-    const Json& value = json.at(key);
+std::uint32_t count_at(const ReadJson& json, const char* key) {
+    const ReadJson& value = json.at(key);
     if (!value.is_number_unsigned() || value.get<std::uint64_t>() - 1 >= UINT32_MAX) {
-        throw std::invalid_argument{fmt::format("'{}' is {}, which is not a count", key, value.dump())};
+        throw std::invalid_argument{
+            fmt::format("'{}' is {}, which is not a count", key,
+                        value.is_primitive() ? value.dump() : std::string{"an "} + value.type_name())};
     }
     return value.get<std::uint32_t>();
 }
 
-Column column_from(const Json& json) {
+Column column_from(const ReadJson& json) {
     const auto role = json.at("role").get<std::string>();
     const auto* const found = std::ranges::find(role_names, role);
     if (found == role_names.end()) {
@@ -50,7 +55,7 @@ Column column_from(const Json& json) {
     return {json.at("name").get<std::string>(), static_cast<Role>(found - role_names.begin())};
 }
 
-Scaling scaling_from(const Json& json, std::size_t features) {
+Scaling scaling_from(const ReadJson& json, std::size_t features) {
     if (json.is_null()) {
         return {};
     }
@@ -63,7 +68,7 @@ Scaling scaling_from(const Json& json, std::size_t features) {
 }
 
 StoredModel read_description(std::istream& file, const std::string& name) {
-    const Json json = Json::parse(file);
+    const ReadJson json = ReadJson::parse(file);
     if (const std::uint32_t version = count_at(json, "version"); version > model_version) {
         throw Error{fmt::format("'{}' has version {}, and this cleat reads maps up to version {}", name,
                                 version, model_version),
@@ -74,13 +79,17 @@ StoredModel read_description(std::istream& file, const std::string& name) {
                             json.at("hexagonal").get<bool>(), json.at("toroidal").get<bool>()};
     stored.model.features = count_at(json, "features");
     stored.model.scaling = scaling_from(json.at("scaling"), stored.model.features);
-    for (const Json& column : json.at("input_columns")) {
+    for (const ReadJson& column : json.at("input_columns")) {
         stored.columns.push_back(column_from(column));
     }
     return stored;
 }
 
 } // namespace
+
+void remove_description(const std::filesystem::path& folder) {
+    std::filesystem::remove(folder / "model.json");
+}
 
 void save_model(const std::filesystem::path& folder, const StoredModel& stored,
                 const TrainingOptions& options, const Placement& placement) {
@@ -105,8 +114,7 @@ void save_model(const std::filesystem::path& folder, const StoredModel& stored,
         entry["name"] = column.name;
         entry["role"] = role_names.at(fmt::underlying(column.role));
     }
-    // An earlier map's description must never stand beside this map's codebook.
-    std::filesystem::remove(folder / "model.json");
+    remove_description(folder); // an earlier map's must never stand beside this map's codebook
     io::write_npy(folder / "codebook.npy", io::ElementType::float32,
                   {model.lattice.rows, model.lattice.columns, model.features},
                   std::as_bytes(std::span{model.codebook}));

@@ -14,6 +14,9 @@ struct StoredModel {
     std::vector<Column> columns; ///< of the training data
 };
 
+/// Makes the folder hold no map, until save_model().
+void remove_description(const std::filesystem::path& folder);
+
 /// `options` and `placement` are recorded for people; loading ignores them.
 void save_model(const std::filesystem::path& folder, const StoredModel& stored,
                 const TrainingOptions& options, const Placement& placement);

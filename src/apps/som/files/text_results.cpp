@@ -1,8 +1,11 @@
 #include "apps/som/files/text_results.hpp"
 
 #include "base/output_file.hpp"
+#include "io/encoding.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace cleat::som {
 namespace {
@@ -15,6 +18,14 @@ std::string label_cell(std::string_view label) {
         cell.append(letter == '"' ? 2 : 1, letter);
     }
     return cell + "\",";
+}
+
+/// The format has no quotes, so a tab or a line break would split the key.
+std::string key_cell(std::string_view key) {
+    std::string cell = io::to_utf8(key);
+    std::ranges::replace_if(
+        cell, [](unsigned char byte) { return byte < ' '; }, ' ');
+    return cell;
 }
 
 /// The header, and then `values` in lines of `width`.
@@ -68,7 +79,7 @@ void save_bm(const std::filesystem::path& path, const Lattice& lattice, const Pl
     for (std::size_t index = 0; index < placement.matches.size(); ++index) {
         if (const std::uint32_t best = placement.matches[index].best; best != no_unit) {
             file.write(fmt::format("{}\t{}\t{}\n",
-                                   data.keys.empty() ? std::to_string(index) : data.keys[index],
+                                   data.keys.empty() ? std::to_string(index) : key_cell(data.keys[index]),
                                    best / lattice.columns, best % lattice.columns));
         }
     }

@@ -69,7 +69,8 @@ void save_results(const FolderOptions& output, const StoredModel& stored, const 
                   const Placement& placement, const DataFile& data) {
     const std::filesystem::path& folder = output.folder;
     const Model& model = stored.model;
-    save_model(folder, stored, options, placement);
+    // The description goes first and comes last, so a folder that has one holds the results of one training.
+    remove_description(folder);
     save_best_units(folder / "best_units.csv", model.lattice, placement, data);
     io::write_png(folder / "u_matrix.png", draw_u_matrix(model));
     io::write_png(folder / "hits.png", draw_hits(model.lattice, placement));
@@ -79,6 +80,7 @@ void save_results(const FolderOptions& output, const StoredModel& stored, const 
         save_bm(folder / "map.bm", model.lattice, placement, data);
         save_umx(folder / "map.umx", model);
     }
+    save_model(folder, stored, options, placement);
 }
 
 } // namespace

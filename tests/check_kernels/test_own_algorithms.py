@@ -1,0 +1,47 @@
+"""Under all kernel checks: the kernels that no example or command runs on a CPU, and a misused algorithm."""
+import pytest
+from checked import needs_rewriter
+from checking import check
+from programs import BUILD
+
+pytestmark = needs_rewriter
+IN_KERNELS = ["--checks", "bounds,uninitialized,races,barriers"]
+
+# An algorithm's test ends in 0 for the device's own path, 1 for any GPU's, and 2 for NVIDIA's single pass.
+KERNELS_OF_TESTS = [
+    ("algorithms", "Algorithms/CopyIf.StopsAtTheEndOfAShortOutput/0", "sweep"),
+    ("algorithms", "Algorithms/CopyIf.StopsAtTheEndOfAShortOutput/1", "summarize"),
+    ("algorithms", "Algorithms/CopyIf.StopsAtTheEndOfAShortOutput/2", "sweep"),
+    ("algorithms", "Algorithms/Histogram.TakesMoreBinsThanLocalMemoryHolds/0", "count_bins"),
+    ("algorithms", "Algorithms/Histogram.TakesTheWidestAndTheNarrowestRangeOfFloats/1", "count_bins"),
+    ("algorithms", "Algorithms/Reduce.AddsDoubles/0", "reduce_tiles"),
+    ("algorithms", "Algorithms/Reduce.AddsDoubles/1", "reduce_tiles"),
+    ("algorithms", "Algorithms/Reduce.FindsAnExtremeInTheLastElement/0", "locate"),
+    ("algorithms", "Algorithms/Reduce.FindsAnExtremeInTheLastElement/1", "locate"),
+    ("algorithms", "Algorithms/ReduceByKey.StopsAtTheEndOfShortOutputs/0", "sweep"),
+    ("algorithms", "Algorithms/ReduceByKey.StopsAtTheEndOfShortOutputs/1", "link_tiles"),
+    ("algorithms", "Algorithms/ReduceByKey.StopsAtTheEndOfShortOutputs/2", "sweep"),
+    ("algorithms", "Algorithms/Scan.AddsNoZeroOfItsOwn/1", "link_tiles"),
+    ("algorithms", "Algorithms/Sort.OrdersKeys/1", "scatter"),
+    ("ants", "SmallColony.PaintSparesTheNestAndFoodSparesWalls", "paint_stroke"),
+    ("carve", "CarveDevices.TakeAGpusPaths", "mill_bins"),
+    ("mandelbrot", "Renderer.AGpuAndATightMemoryLimitGiveTheSamePicture", "paint"),
+    ("som", "Som.MatchesTheReferenceOnAnyGpusPath", "search"),
+    ("sum", "On/FloatingSums.RoundOnceToNearestEven/*", "add_exactly"),
+]
+
+
+@pytest.mark.parametrize("program, test, kernel", KERNELS_OF_TESTS)
+def test_kernel(program, test, kernel):
+    done = check(BUILD / f"tests/bin/{program}_test", f"--gtest_filter={test}", options=IN_KERNELS)
+    assert (done.returncode, done.findings, done.report["unchecked"]) == (0, [], []), done.stderr
+    assert kernel in done.report["kernels"]
+
+
+def test_a_fault_inside_an_algorithm_is_shown_at_each_call_of_it():
+    program = BUILD / "tests/bin/library_user"
+    done = check(program, "faulty", options=IN_KERNELS)
+    assert [finding["sites"][0]["text"] for finding in done.findings] == [
+        f'cleat::transform(queue, {name}, {name}, "x + 1");' for name in ("first", "second")], done.stderr
+    assert done.findings[0]["sites"][1]["file"].endswith("transform.cl")
+    assert check(program, options=IN_KERNELS).findings == []

@@ -1,0 +1,1 @@
+cleat_command_tests(test_pages.py test_walkthroughs.py)

@@ -1,0 +1,219 @@
+// The readers of arrays, tables, jobs, maps and pictures.
+#include "apps/ants/world.hpp"
+#include "apps/carve/gcode/toolpath.hpp"
+#include "apps/carve/milling/stock.hpp"
+#include "apps/carve/points/path_file.hpp"
+#include "apps/som/files/checkpoint_file.hpp"
+#include "apps/som/files/data_file.hpp"
+#include "apps/som/files/model_file.hpp"
+#include "io/array.hpp"
+#include "io/input.hpp"
+#include "io/npy.hpp"
+#include "readers.hpp"
+
+#include <zlib.h>
+
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+namespace cleat::fuzz {
+namespace {
+
+using namespace std::string_literals;
+
+constexpr std::string_view input_name = "/input'";
+
+/// The first byte chooses the type to convert to, and the options. '0' gives doubles and no options.
+bool read_any_array(std::string_view bytes) {
+    const unsigned choice = bytes.empty() ? 0 : static_cast<unsigned char>(bytes.front() - '0');
+    bytes.remove_prefix(bytes.empty() ? 0 : 1);
+    io::InputOptions options{.column = std::array{"", "v", "1", "2"}.at(choice % 4)};
+    if (choice % 5 == 4) {
+        options.header = choice % 2 == 0;
+    }
+    if (choice % 7 == 6) {
+        options.delimiter = std::string_view{",;\t \n"}.at(choice / 7 % 5);
+    }
+    options.skip_lines = choice / 100;
+    options.totals = static_cast<io::Totals>(choice % 3);
+    const auto type = static_cast<io::ElementType>(10 - choice / 4 % 11);
+    return accepts(input_name, [&] {
+        const io::Array array = io::read_array(as_file(bytes), options, type);
+        const std::uint64_t count = io::elements_in(array.shape);
+        require(count <= bytes.size() && count * io::traits_of(type).size == array.bytes.size(),
+                "the shape counts the elements");
+    });
+}
+
+std::string npy_seed(const std::string& header, std::size_t bytes) {
+    return "0\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + std::string(bytes, '\0');
+}
+
+/// The cells that `read` collects, or else its error.
+template <typename Read>
+std::string transcript(Read read) try {
+    std::vector<double> cells;
+    read(cells);
+    return '=' + std::string{reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(double)};
+} catch (const Error& error) {
+    return error.what();
+}
+
+bool read_column_both_ways(std::string_view bytes) {
+    // The fast path leaves the end of a file alone.
+    const std::string path = as_file("#\n" + std::string{bytes} + "\n# " + std::string(1100, '-') + '\n');
+    const io::InputOptions options{.column = "v", .totals = static_cast<io::Totals>(bytes.size() % 3)};
+    const std::string fast = transcript([&](std::vector<double>& cells) {
+        const auto stream = std::get<1>(io::open_input(path, options));
+        for (io::NumberBatch batch; stream->read(batch, 3);) {
+            cells.insert(cells.end(), batch.values.begin(), batch.values.end());
+        }
+    });
+    const std::string careful = transcript([&](std::vector<double>& cells) {
+        auto table = std::get<io::TableReader>(io::open_array_or_table(path, options));
+        const std::size_t column = table.find_column("v");
+        while (const io::Row* const row = table.next()) {
+            cells.push_back(row->cells[column].empty() ? -0.0 : table.number(column).value);
+        }
+    });
+    require(fast == careful, "the fast path agrees with reading row by row");
+    return fast.starts_with('=');
+}
+
+bool read_job(std::string_view bytes) {
+    carve::Toolpath toolpath;
+    if (!accepts("line ", [&] { toolpath = carve::interpret_gcode(bytes, "'job'"); })) {
+        return false;
+    }
+    std::uint32_t line = 1;
+    for (const carve::Move& move : toolpath.moves) {
+        require(move.path.length() < 4e6 && move.line >= std::exchange(line, move.line),
+                "moves are finite and in order");
+    }
+    require(toolpath.seconds >= 0, "the time is a number");
+    accepts("", [&] { carve::fit_stock(toolpath, {.others = carve::Tool{.diameter = 3}}); });
+    return true;
+}
+
+constexpr const char* job_seed =
+    "%\nO12 (job)\nG21 G90 G17 G54\n#1=2 #<d>=[#1*-1.5]\nT1 M6\nG0 X1 Y2 Z5\nG1 Z#<d> F100\nG2 X5 I2\nG3 X9 "
+    "R3\n"
+    "G18 G2 I1\nG17\nG91 G1 X[sin[30]**2]\nG90 G0 Z5\nG92 X0\nG83 X1 R1 Z-4 Q2\nY4\nG80\nG10 L20 P2 X1\n"
+    "G55 G0 X0\nG28 G91 Z0\nM30\n%\n";
+constexpr const char* rare_job_seed =
+    "G20 G0 X0 Y0 Z1\nG93 G1 X[atan[1]/[2] + exp[0]] F2\nG94 G4 P2\nG99 G73 X1 R0.5 Z-1 Q0.3 L3\nG80 M61 Q2\n"
+    "G92.3\nG90.1 G19 G3 J1 K1 P2 X2\nG95 S100 G52 X[exists[#<a>] or 2 mod 3]\nG53 G0 Z0\n";
+
+bool read_points(std::string_view bytes) {
+    return accepts(input_name, [&] {
+        const carve::PathFile path = carve::read_path(as_file(bytes), {});
+        require(!path.points.empty(), "a path has a point");
+        for (const carve::Point& point : path.points) {
+            require(std::isfinite(point[0] + point[1] + point[2]), "points are finite");
+        }
+    });
+}
+
+void read_all_rows(const som::DataFile& data) {
+    std::vector<float> values(data.rows.count * data.rows.features);
+    data.rows.read(0, values);
+    require(data.labels.empty() || data.labels.size() == data.rows.count, "each row has a label");
+}
+
+bool read_map_rows(std::string_view bytes) {
+    return accepts(input_name, [&] { read_all_rows(som::open_data(as_file(bytes), {}, {})); });
+}
+
+bool read_map_description(std::string_view bytes) {
+    scratch().write("model.json", bytes);
+    scratch().write("codebook.npy",
+                    io::npy_header(io::ElementType::float32, {1, 2, 2}) + std::string(16, '\0'));
+    return accepts("", [&] {
+        const som::StoredModel stored = som::load_model(scratch().path());
+        require(stored.model.codebook.size() == stored.model.lattice.units() * stored.model.features,
+                "the codebook fits the map");
+        read_all_rows(som::open_data(as_file("a,b,n\n1,2,x\n"), {}, {}, stored.columns));
+    });
+}
+
+constexpr const char* description_seed =
+    R"({"version":1,"rows":1,"columns":2,"features":2,"hexagonal":false,"toroidal":true,)"
+    R"("scaling":{"offset":[0,1.5],"scale":[2,1e-3]},"input_columns":[{"name":"n","role":"label"},)"
+    R"({"name":"B","role":"feature"},{"name":"a","role":"feature"}]})";
+
+bool read_checkpoint(std::string_view bytes) {
+    return accepts(input_name, [&] {
+        require(som::load_checkpoint(as_file(bytes))->codebook.size() * sizeof(float) < bytes.size(),
+                "the codebook comes from the file");
+    });
+}
+
+std::string checkpoint_seed() {
+    som::save_checkpoint(scratch().path() / "seed", {"training", 3, {1, 2}});
+    return scratch().read("seed");
+}
+
+/// Damage would otherwise never get past libpng's check of each chunk.
+std::string with_right_checksums(std::string png) {
+    auto* const bytes = reinterpret_cast<unsigned char*>(png.data());
+    for (std::size_t at = 8, length = 0; at + 12 <= png.size(); at += length + 12) {
+        length = std::size_t{bytes[at + 2]} << 8U | bytes[at + 3];
+        if (at + 12 + length <= png.size()) {
+            const std::uint32_t sum =
+                __builtin_bswap32(static_cast<std::uint32_t>(crc32_z(0, &bytes[at + 4], length + 4)));
+            std::memcpy(&bytes[at + 8 + length], &sum, sizeof sum);
+        }
+    }
+    return png;
+}
+
+bool read_world(std::string_view bytes) {
+    return accepts("", [&] {
+        const io::Image picture = io::read_png(as_file(with_right_checksums(std::string{bytes})));
+        require(picture.pixels.size() == picture.width * picture.height, "the size counts the pixels");
+        ants::World::from_picture(picture).has_food_within_reach();
+    });
+}
+
+std::string world_seed() {
+    io::Image picture{32, 33, std::vector<io::Rgb>(std::size_t{32} * 33, {255, 255, 255})};
+    picture.at(0, 0) = {255, 0, 0};
+    picture.at(31, 32) = {0, 255, 0};
+    io::write_png(scratch().path() / "seed", picture);
+    return scratch().read("seed");
+}
+
+} // namespace
+
+std::vector<Reader> file_readers() {
+    const std::string matrix = npy_seed("{'descr':'>i2','fortran_order':True,'shape':(2,3)}", 12);
+    return {
+        {"npy",
+         read_any_array,
+         {matrix, npy_seed("{'descr': '<f16', 'fortran_order': False, 'shape': (2L,), }\n", 32),
+          npy_seed("{'shape': (), 'descr': '<f2', 'fortran_order': False}", 2)}},
+        {"table",
+         read_any_array,
+         {"0v\n1\n2.5\n-3e4\n", "1Report\n\nname,v,n\n\"a, \"\"b\"\"\",1.5,12345678901234567890123\nc,2,4\n",
+          "0\xef\xbb\xbfsep=;\r\nRows:;2\r\nname;v\r\n;[kg]\r\nx;1.234,5\r\ny;2\r\n",
+          "1# u v\n 1.0e+00  2.0e+00\n 3.0e+00  4.0e+00\n", ">,0,1\n0,1.5,2\n",
+          "1\xff\xfev\0\t\0w\0\n\0"s + "1\0\t\0"s + "2\0\n\0"s}},
+        {"fast-rows",
+         read_column_both_ways,
+         {"v\n-12\n3.5e2\n-12\n3.5e2\n7", "a,v,b\r\nsouth, 1.25 ,\r\n,7,8\r\nsouth, 1.25 ,\r\n,7,8",
+          "v;a\n1,5;t\n-0;\n1,5;t\n-0;", "a v b\n 1\t2.5  3\ng 4 5 \n 1\t2.5  3\ng 4 5 ",
+          "a\tv\nx\t123456789012345\nx\t123456789012345"}},
+        {"gcode", read_job, {job_seed, rare_job_seed}},
+        {"path", read_points, {"z (mm),X,y\n1,2,3\n4.5,5,-6\n", "1 2 3\n4 5 6\n", matrix.substr(1)}},
+        {"map-rows",
+         read_map_rows,
+         {"% 2\n% 3\n% 9\t1\t1\n% Key\ta\tb\n1\t0.5\tNaN\n2\t3\t4\n", "%1 2\n%2\n1 2\n3 4\n",
+          ",a,b\nr,1,NA\ns,,2\n", matrix.substr(1)}},
+        {"map-description", read_map_description, {description_seed}},
+        {"checkpoint", read_checkpoint, {checkpoint_seed()}},
+        {"world", read_world, {world_seed()}},
+    };
+}
+
+} // namespace cleat::fuzz
