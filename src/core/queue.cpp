@@ -114,9 +114,19 @@ void QueueState::add_weight(std::uint64_t weight) {
     }
 }
 
+cl_int QueueState::enqueue_marker(cl_event* marker) const {
+    // rusticl 22 completes the events of one flush in any order, but all before those of the next.
+    if (is_rusticl(context_.device().info())) {
+        if (const cl_int status = driver().clFlush(native()); status != CL_SUCCESS) {
+            return status;
+        }
+    }
+    return driver().clEnqueueMarkerWithWaitList(native(), 0, nullptr, marker);
+}
+
 Event QueueState::mark() const {
     cl_event marker = nullptr;
-    check(driver().clEnqueueMarkerWithWaitList(native(), 0, nullptr, &marker), "mark a point in the queue");
+    check(enqueue_marker(&marker), "mark a point in the queue");
     Event event = Access::event(Owned<cl_event>{marker}, account_);
     check(driver().clFlush(native()), "start the queue's commands");
     return event;
@@ -126,9 +136,7 @@ void QueueState::finish() {
     const std::scoped_lock lock{mutex_};
     try {
         // On rusticl 22, clFinish waits only if some command has not been flushed yet.
-        const cl_int marked = is_rusticl(context_.device().info())
-                                  ? driver().clEnqueueMarkerWithWaitList(native(), 0, nullptr, nullptr)
-                                  : CL_SUCCESS;
+        const cl_int marked = is_rusticl(context_.device().info()) ? enqueue_marker(nullptr) : CL_SUCCESS;
         if (const cl_int status = std::min(marked, drain(native())); status != CL_SUCCESS) {
             account_->fail(status, fmt::format("finish the work on '{}'", context_.device().info().name));
         }

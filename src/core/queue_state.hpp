@@ -77,6 +77,7 @@ private:
 
     void follow(cl_event fresh, std::span<Memory* const> first_used, Event* event) const;
     void add_weight(std::uint64_t weight);
+    [[nodiscard]] cl_int enqueue_marker(cl_event* marker) const;
 
     Context context_;
     std::shared_ptr<MemoryAccount> account_;

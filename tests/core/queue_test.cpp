@@ -62,6 +62,27 @@ TEST_F(Queues, FinishCommandsThatWereStartedEarlier) {
     EXPECT_TRUE(started.done());
 }
 
+// These two repeat, because a driver that updates events late does so only now and then.
+TEST_F(Queues, LeaveEarlierEventsDoneAfterAFinish) {
+    const Kernel increment = basic_kernel(queue, "increment");
+    const auto counter = queue.upload(std::array{0});
+    for (int round = 0; round < 300; ++round) {
+        const Event launch = queue.submit(increment, 1, counter);
+        queue.finish();
+        ASSERT_TRUE(launch.done()) << "in round " << round;
+    }
+}
+
+TEST_F(Queues, LeaveEarlierEventsDoneAfterAMark) {
+    const Kernel increment = basic_kernel(queue, "increment");
+    const auto counter = queue.upload(std::array{0});
+    for (int round = 0; round < 300; ++round) {
+        const Event launch = queue.submit(increment, 1, counter);
+        queue.mark().wait();
+        ASSERT_TRUE(launch.done()) << "in round " << round;
+    }
+}
+
 TEST_F(Queues, ReleaseAnEventWithItsLastCopy) {
     const auto counter = queue.upload(std::array{0});
     std::optional<Event> event = queue.submit(basic_kernel(queue, "increment"), 1, counter);
