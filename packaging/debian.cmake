@@ -19,7 +19,7 @@ set(fmt_package "libfmt-dev (>= ${fmt_VERSION_MAJOR}), libfmt-dev (<< ${next_fmt
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libcleat-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "${opencl}, ${fmt_package}, cmake (>= 3.25), g++, make")
-set(CPACK_DEBIAN_LIBRARY_PACKAGE_RECOMMENDS "make, pkg-config")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_RECOMMENDS pkg-config)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SUGGESTS cleat-check)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION
 "The C++20 library, with checked launches, exact sums, scans and sorts:

@@ -35,8 +35,8 @@ private:
 
     std::shared_ptr<_cl_event> first_; ///< set when the command ran in several pieces
     std::shared_ptr<_cl_event> last_;
-    std::shared_ptr<detail::MemoryAccount>
-        account_; ///< knows of failed commands before this one; null if adopted
+    /// Knows of failed commands before this one. Null if adopted.
+    std::shared_ptr<detail::MemoryAccount> account_;
 };
 
 } // namespace cleat

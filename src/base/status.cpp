@@ -4,12 +4,9 @@
 
 #include <fmt/format.h>
 
-#include <string_view>
-
 namespace cleat::base {
-namespace {
 
-std::string_view status_name(int status) {
+std::optional<std::string_view> status_name(int status) {
 #define CLEAT_NAME(name)                                                                                     \
     case name:                                                                                               \
         return #name
@@ -79,12 +76,10 @@ std::string_view status_name(int status) {
         CLEAT_NAME(CL_MAX_SIZE_RESTRICTION_EXCEEDED);
         CLEAT_NAME(CL_PLATFORM_NOT_FOUND_KHR);
     default:
-        return "a status of the driver's own";
+        return std::nullopt;
     }
 #undef CLEAT_NAME
 }
-
-} // namespace
 
 bool is_resource_failure(int status) {
     return status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES ||
@@ -92,7 +87,7 @@ bool is_resource_failure(int status) {
 }
 
 std::string describe_status(int status) {
-    return fmt::format("{} ({})", status_name(status), status);
+    return fmt::format("{} ({})", status_name(status).value_or("a status of the driver's own"), status);
 }
 
 } // namespace cleat::base

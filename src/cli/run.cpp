@@ -1,5 +1,4 @@
 // cleat run.
-#include "base/environment.hpp"
 #include "check/report/launcher.hpp"
 #include "cli/values/values.hpp"
 #include "command.hpp"
@@ -102,11 +101,6 @@ runner::Request request_from(const CLI::App& command, const std::vector<io::Inpu
     throw std::system_error{errno, std::generic_category(), "cannot start " + self};
 }
 
-bool kernels_have_checks() {
-    const std::string bits = base::environment(check::checks_variable).value_or("0");
-    return check::Checks{static_cast<unsigned>(std::atoi(bits.c_str()))}.inside_kernels();
-}
-
 void run_and_report(const runner::Request& request, const ComputeOptions& options, bool shows_time) {
     const std::vector<Device> devices = Device::select(options.device);
     const std::string& device = devices.front().info().name;
@@ -130,7 +124,7 @@ void run_and_report(const runner::Request& request, const ComputeOptions& option
                             : "in a time that the driver does not tell,",
                    device);
     }
-    if ((options.json || shows_time) && kernels_have_checks()) {
+    if ((options.json || shows_time) && check::requested_checks().inside_kernels()) {
         fmt::print(stderr,
                    "note: the time is that of the kernel with checks in it; run it unchecked for its own\n");
     }

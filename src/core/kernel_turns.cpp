@@ -22,8 +22,8 @@ std::unique_lock<std::mutex> KernelTurns::take(const std::shared_ptr<_cl_command
     std::unique_lock lock{mutex_};
     if (const std::shared_ptr<_cl_command_queue> last = last_queue_.lock(); last != queue) {
         if (last) {
-            check_cleanup(drain(last.get()),
-                          "wait for another queue"); // a lasting failure is that queue's to report
+            // A lasting failure is that queue's to report.
+            check_cleanup(drain(last.get()), "wait for another queue");
         }
         last_queue_ = queue;
     }

@@ -31,8 +31,8 @@ void enqueue_as_is(QueueState& queue, KernelState& kernel, const Grid& grid,
                    std::span<const Argument> arguments, const std::array<std::size_t, 3>* offset,
                    Event* event) {
     if (kernel.program().device().info().kind == DeviceKind::cpu) {
-        queue.account()
-            .verify(); // there, an index from a buffer that was never filled would crash the process
+        // There, an index from a buffer that was never filled would crash the process.
+        queue.account().verify();
     }
     {
         const ArgumentBinding binding{kernel, arguments};

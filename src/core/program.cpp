@@ -208,8 +208,8 @@ Program Program::from_file(const Queue& queue, const std::string& path, std::str
         throw Error{error.what()};
     }
     if (source.find("include") == std::string::npos && flags.find("include") == std::string_view::npos) {
-        return {queue, detail::with_line_directive(source, path),
-                flags}; // no driver takes every folder's name
+        // No driver takes every folder's name.
+        return {queue, detail::with_line_directive(source, path), flags};
     }
     const std::string folder = std::filesystem::absolute(path).parent_path().string();
     // Not every driver understands quotes, so they are used only where they are needed.

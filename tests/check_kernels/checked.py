@@ -4,11 +4,9 @@ from pathlib import Path
 
 import pytest
 from checking import check
-from programs import BUILD, run
+from programs import run
 
 HERE = Path(__file__).resolve().parent
-needs_rewriter = pytest.mark.skipif(not (BUILD / "lib/cleat/cleat-rewriter").exists(),
-                                    reason="built without Clang's development files")
 
 
 def native(script, *arguments):

@@ -5,10 +5,8 @@ import select
 import subprocess
 
 import checking
-from checked import needs_rewriter
 from programs import CLEAT
 
-pytestmark = needs_rewriter
 NOTICE = b"cleat check: waiting for the driver to compile"
 
 

@@ -1,8 +1,6 @@
 """Each fault in faulty/ is named at its line, and silent/ gives no finding and the same results."""
 import pytest
-from checked import HERE, checked, marked_lines, native, needs_rewriter, reported_lines, require
-
-pytestmark = needs_rewriter
+from checked import HERE, checked, marked_lines, native, reported_lines, require
 
 
 def assert_faults_are_named(name, options="", **keywords):

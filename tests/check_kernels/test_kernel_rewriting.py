@@ -4,11 +4,10 @@ import re
 import shutil
 
 import pytest
-from checked import HERE, checked, marked_lines, native, needs_rewriter, reported_lines
+from checked import HERE, checked, marked_lines, native, reported_lines
 from generator import program
 from programs import run
 
-pytestmark = needs_rewriter
 SEEDS = range(int(os.environ.get("CLEAT_TEST_SEEDS", 4)))
 CLANG = shutil.which("clang-15")
 

@@ -3,10 +3,8 @@ import shutil
 import sys
 
 import pytest
-from checked import HERE, checked, native, needs_rewriter, reported_lines, require
+from checked import HERE, checked, native, reported_lines, require
 from programs import BUILD, run
-
-pytestmark = needs_rewriter
 
 
 def only_finding(done):

@@ -1,10 +1,8 @@
 """Under all kernel checks: the kernels that no example or command runs on a CPU, and a misused algorithm."""
 import pytest
-from checked import needs_rewriter
 from checking import check
 from programs import BUILD
 
-pytestmark = needs_rewriter
 IN_KERNELS = ["--checks", "bounds,uninitialized,races,barriers"]
 
 # An algorithm's test ends in 0 for the device's own path, 1 for any GPU's, and 2 for NVIDIA's single pass.

@@ -3,7 +3,7 @@ import re
 import sys
 
 import pytest
-from programs import CLEAT, ROOT, output_of, run
+from programs import CLEAT, ROOT, help_pages, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -29,16 +29,10 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
 
 
-def flags_under(*command):
-    options, _, subcommands = output_of(CLEAT, *command, "--help").partition("Subcommands:")
-    flags = set(re.findall(r"^  (?:-\w,)?(--[\w-]+)", options, re.MULTILINE))
-    names = re.findall(r"^  (\w+)", subcommands, re.MULTILINE)
-    return flags.union(*(flags_under(*command, name) for name in names))
-
-
 def test_every_flag_is_in_the_manual():
     described = {flag for page in PAGES for flag in re.findall(r"--[\w-]+", page.read_text())}
-    flags = flags_under()
+    flags = {flag for _, text in help_pages()
+             for flag in re.findall(r"^  (?:-\w,)?(--[\w-]+)", text, re.MULTILINE)}
     assert {"--epochs", "--version"} <= flags
     assert flags - described <= {"--help"}
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote_to_bytes
 import pytest
 
 from checking import HOST, compile_program
-from programs import CLEAT, cleat, output_of
+from programs import CLEAT, HAS_REWRITER, cleat, output_of
 
 ODD_NAME = b'a "b" \\c\t\x1b[1m%41#?{0}[x](1)=\xe9e\xc3\xa9'
 ODD_COMMENT = b'// "\\ \x01\x1b {0} \xff</script>'
@@ -60,9 +60,8 @@ def test_a_program_in_an_odd_folder_is_reported_with_its_lines(tmp_path):
                       ODD_NAME + b"/main.c")
 
 
+@pytest.mark.skipif(not HAS_REWRITER, reason="built without Clang")
 def test_a_kernel_in_an_odd_file_runs_and_is_reported(tmp_path):
-    if not (CLEAT.parents[1] / "lib" / "cleat" / "cleat-rewriter").exists():
-        pytest.skip("this build has no kernel checks")
     name = ODD_NAME + b"/line\nbreak.cl"
     path = tmp_path / os.fsdecode(name)
     path.parent.mkdir()

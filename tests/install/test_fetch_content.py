@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from consuming import SUM_OF_SQUARES, build_with_cmake, copy_consumer
-from programs import BUILD, ROOT, output_of, run
+from programs import HAS_REWRITER, ROOT, output_of, run
 
 
 def publish(folder):
@@ -55,7 +55,7 @@ def test_fetched_command_sums_and_checks_without_its_sources(project, tmp_path):
     assert json.loads(output_of(cleat, "sum", "--iota", "1000", "--json"))["sum"] == 500500
     done = run(cleat, "check", "--checks", "host", "--", program)
     assert (done.returncode, done.stdout) == (0, SUM_OF_SQUARES), done.stderr
-    if (BUILD / "lib/cleat/cleat-rewriter").exists():
+    if HAS_REWRITER:
         done = run(cleat, "run", "squares.cl", "--check", "--length", "out=10", "--range", "11",
                    cwd=copy_consumer(tmp_path))
         assert done.returncode == 3 and "wrote past the end of 'out'" in done.stderr

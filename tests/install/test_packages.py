@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from consuming import SUM_OF_SQUARES, build_with_cmake, copy_consumer
-from programs import BUILD, ROOT, output_of, run
+from programs import BUILD, HAS_REWRITER, ROOT, output_of, run
 
 pytestmark = pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="this is not Debian")
 
@@ -96,7 +96,7 @@ def test_find_package_builds_a_program_that_the_checker_passes(unpack, tmp_path)
     assert (done.returncode, done.stdout) == (0, SUM_OF_SQUARES), done.stderr
 
 
-@pytest.mark.skipif(not (BUILD / "lib/cleat/cleat-rewriter").exists(), reason="built without Clang")
+@pytest.mark.skipif(not HAS_REWRITER, reason="built without Clang")
 def test_checker_looks_inside_kernels_when_started_through_a_link(unpack, tmp_path):
     link = tmp_path / "cleat"
     link.symlink_to(unpack("cleat", "cleat-check") / "bin/cleat")

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 
 import pytest
-from programs import BUILD, cleat, output_of
+from programs import BUILD, help_pages, output_of
 
 # What is typed before Tab, and the command line after it.
 COMPLETIONS = {
@@ -62,22 +62,13 @@ def test_tab_completes(name, prefix, tmp_path):
         [word.rstrip("/") for word in shlex.split(line)] for line in COMPLETIONS.values()]
 
 
-def commands_under(*words):
-    """Each command that does something, with its --help."""
-    text = cleat(*words, "--help").stdout
-    names = re.findall(r"^  (\w+)", text.partition("\nSubcommands:")[2], re.MULTILINE)
-    if not names:
-        yield " ".join(("cleat", *words)), text
-    for name in names:
-        yield from commands_under(*words, name)
-
-
 def test_manual_is_valid_and_has_each_flag_under_its_command(prefix):
     page = prefix / "share/man/man1/cleat.1"
     assert output_of("mandoc", "-T", "lint", "-W", "error", page) == ""
     text = re.sub(".\b", "", output_of("mandoc", "-T", "ascii", page))
     sections = dict(re.findall(r"^   (cleat[ \w]+)\n((?: {4}.*\n|\n)+)", text, re.MULTILINE))
-    helps = dict(commands_under())
+    helps = {" ".join(("cleat", *words)): help_text for words, help_text in help_pages()
+             if "\nSubcommands:" not in help_text}
     assert "cleat som train" in helps and set(sections) == set(helps)
     for command, help_text in helps.items():
         assert (set(re.findall(r"^ {7}(-[-\w]+)", sections[command], re.MULTILINE)) >=

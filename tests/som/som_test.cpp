@@ -104,7 +104,7 @@ TEST(Som, MatchesTheReferenceOnAnyGpusPath) {
 }
 
 TEST(Som, MatchesTheReferenceOnTheTwinOfTensorCoresInSeveralLaunches) {
-    if (Device::best().info().platform == "rusticl") {
+    if (detail::is_rusticl(Device::best().info())) {
         GTEST_SKIP() << "it takes groups of four warps, and rusticl allows 32 work-items";
     }
     Resources resources = on({Device::best()});

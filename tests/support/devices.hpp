@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/access.hpp"
+#include "core/platforms.hpp"
 
 #include <cleat/cleat.hpp>
 
@@ -32,7 +33,7 @@ inline Device named(const std::string& name) {
 
 /// rusticl 22 makes up its events' times.
 inline bool times_commands(const Device& device) {
-    return device.info().platform != "rusticl" || !device.info().driver_version.starts_with("22.");
+    return !detail::is_rusticl(device.info()) || !device.info().driver_version.starts_with("22.");
 }
 
 /// Matches a function that throws an Error whose message has all the given parts.

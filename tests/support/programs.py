@@ -1,12 +1,14 @@
 """Runs the built programs for the command tests."""
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLEAT_BUILD", ROOT / "build"))
 CLEAT = BUILD / "bin" / "cleat"
+HAS_REWRITER = (BUILD / "lib" / "cleat" / "cleat-rewriter").exists()
 
 
 def run(*command, stdin=b"", env=None, cwd=None, timeout=300):
@@ -32,3 +34,11 @@ def cleat(*arguments, **options):
 def cleat_json(*arguments, **options):
     """The --json result of a command that must succeed."""
     return json.loads(output_of(CLEAT, *arguments, "--json", **options))
+
+
+def help_pages(*words):
+    """Yields the words and the --help of a command, and of each subcommand under it."""
+    text = output_of(CLEAT, *words, "--help")
+    yield words, text
+    for name in re.findall(r"^  (\w+)", text.partition("\nSubcommands:")[2], re.MULTILINE):
+        yield from help_pages(*words, name)

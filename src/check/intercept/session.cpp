@@ -17,11 +17,6 @@ std::atomic<Session*> running_session{nullptr};
 std::mutex starting_session;
 bool has_had_session = false; ///< true also in a forked child
 
-Checks requested_checks() {
-    const std::string bits = base::environment(checks_variable).value_or("0");
-    return {static_cast<unsigned>(std::strtoul(bits.c_str(), nullptr, 10))};
-}
-
 std::string folder_of_this_library() {
     return std::filesystem::path{frame_at(&running_session + 1).module}.parent_path().string();
 }

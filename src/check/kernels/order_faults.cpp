@@ -23,8 +23,7 @@ std::string FaultDescriber::race_help(bool is_across) const {
     }
     if (is_across) {
         return "work-groups cannot wait for each other: use an atomic, give each its own elements, or use "
-               "two "
-               "launches";
+               "two launches";
     }
     return fmt::format(
         "put barrier({}) between the two, or use an atomic; a barrier without that flag does not order them",

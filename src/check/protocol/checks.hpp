@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/environment.hpp"
+
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -30,5 +32,11 @@ struct Checks {
 /// How the command tells the processes that it starts where to report, and what to do (Checks::bits).
 inline constexpr const char* folder_variable = "CLEAT_CHECK_FOLDER";
 inline constexpr const char* checks_variable = "CLEAT_CHECK_BITS";
+
+/// What the command has asked of this process; nothing if it runs by itself.
+inline Checks requested_checks() {
+    const std::string bits = base::environment(checks_variable).value_or("0");
+    return {static_cast<unsigned>(std::strtoul(bits.c_str(), nullptr, 10))};
+}
 
 } // namespace cleat::check

@@ -170,8 +170,8 @@ ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, R
     sigset_t closed_pipe{};
     sigemptyset(&closed_pipe);
     sigaddset(&closed_pipe, SIGPIPE);
-    sigprocmask(SIG_BLOCK, &closed_pipe,
-                nullptr); // a reader of the messages that leaves must not end the run either
+    // A reader of the messages that leaves must not end the run either.
+    sigprocmask(SIG_BLOCK, &closed_pipe, nullptr);
     const pid_t child = spawn(command, mask_before);
 
     ProgramEnd end;

@@ -102,8 +102,8 @@ constexpr StatusEntry explained_statuses[]{
 std::map<std::string, int> statuses_by_name() {
     std::map<std::string, int> statuses;
     for (int status = CL_PLATFORM_NOT_FOUND_KHR; status < CL_SUCCESS; ++status) {
-        if (const std::string text = base::describe_status(status); text.starts_with("CL_")) {
-            statuses[text.substr(0, text.find(' '))] = status;
+        if (const std::optional<std::string_view> name = base::status_name(status)) {
+            statuses.emplace(*name, status);
         }
     }
     return statuses;

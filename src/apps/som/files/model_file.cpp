@@ -114,7 +114,6 @@ void save_model(const std::filesystem::path& folder, const StoredModel& stored,
         entry["name"] = column.name;
         entry["role"] = role_names.at(fmt::underlying(column.role));
     }
-    remove_description(folder); // an earlier map's must never stand beside this map's codebook
     io::write_npy(folder / "codebook.npy", io::ElementType::float32,
                   {model.lattice.rows, model.lattice.columns, model.features},
                   std::as_bytes(std::span{model.codebook}));

@@ -17,7 +17,8 @@ struct StoredModel {
 /// Makes the folder hold no map, until save_model().
 void remove_description(const std::filesystem::path& folder);
 
-/// `options` and `placement` are recorded for people; loading ignores them.
+/// Call remove_description() first, or an earlier map's could stand beside this map's codebook. `options` and
+/// `placement` are recorded for people; loading ignores them.
 void save_model(const std::filesystem::path& folder, const StoredModel& stored,
                 const TrainingOptions& options, const Placement& placement);
 
