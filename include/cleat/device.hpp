@@ -36,6 +36,10 @@ struct DeviceInfo {
     bool has_fma = false; ///< without it, fma() is a slow routine
     bool shares_host_memory = false;
     bool has_watchdog = false; ///< the driver says that it stops long kernels to keep a display alive
+    /// The version of NVIDIA's instructions that a kernel may contain, as 86 for sm_86. 0 on other devices.
+    std::uint32_t ptx_target = 0;
+    /// After this many turns in all, the driver silently leaves a work-item's loops.
+    std::uint64_t max_loop_turns = UINT64_MAX;
 };
 
 /// One OpenCL device. Copies are cheap.

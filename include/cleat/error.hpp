@@ -5,17 +5,52 @@
 
 namespace cleat {
 
+/// What went wrong, for a caller that decides what to do next.
+enum class ErrorKind {
+    usage,    ///< an argument, a kernel's source or an input is wrong, so another device would fail too
+    device,   ///< the device or its driver failed, or cannot do what was asked
+    memory,   ///< the device or the host lacks the memory
+    system,   ///< the operating system refused something, such as a file or a shared library
+    cancelled ///< a Progress function returned false
+};
+
+namespace detail {
+
+/// The kind of error that an OpenCL status stands for.
+constexpr ErrorKind kind_of_status(int status) {
+    constexpr int allocation_failure = -4;
+    constexpr int out_of_host_memory = -6;
+    constexpr int build_failure = -11;
+    constexpr int invalid_value = -30; // the first and the last of the CL_INVALID_ statuses
+    constexpr int invalid_spec_id = -71;
+    if (status == allocation_failure || status == out_of_host_memory) {
+        return ErrorKind::memory;
+    }
+    const bool is_invalid = status <= invalid_value && status >= invalid_spec_id;
+    return status == 0 || status == build_failure || is_invalid ? ErrorKind::usage : ErrorKind::device;
+}
+
+} // namespace detail
+
 /// What the library throws. what() gives the cause with the values involved and, on a line of its own
 /// that starts with "  help: ", the next step.
 class Error : public std::runtime_error {
 public:
+    Error(ErrorKind kind, const std::string& cause, const std::string& help = {}, int status = 0)
+        : std::runtime_error{help.empty() ? cause : cause + "\n  help: " + help}, kind_{kind}, status_{
+                                                                                                   status} {}
+
+    /// The kind follows from `status`. With no status, it is ErrorKind::usage.
     explicit Error(const std::string& cause, const std::string& help = {}, int status = 0)
-        : std::runtime_error{help.empty() ? cause : cause + "\n  help: " + help}, status_{status} {}
+        : Error{detail::kind_of_status(status), cause, help, status} {}
+
+    ErrorKind kind() const noexcept { return kind_; }
 
     /// The OpenCL status behind the error, or 0 where cleat found the fault before the driver did.
     int status() const noexcept { return status_; }
 
 private:
+    ErrorKind kind_;
     int status_;
 };
 

@@ -13,7 +13,7 @@ using Progress = std::function<bool(std::uint64_t done, std::uint64_t total)>;
 
 class Cancelled : public Error {
 public:
-    Cancelled() : Error{"cancelled"} {}
+    Cancelled() : Error{ErrorKind::cancelled, "cancelled"} {}
 };
 
 } // namespace cleat

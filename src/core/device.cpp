@@ -10,6 +10,9 @@ namespace cleat {
 namespace detail {
 namespace {
 
+constexpr std::string_view nvidia_platform = "NVIDIA CUDA";
+constexpr std::uint64_t llvmpipe_loop_turns = 65'535;
+
 template <typename T>
 T device_property(cl_device_id device, cl_device_info name) {
     return query<T>(driver().clGetDeviceInfo, device, name);
@@ -31,18 +34,26 @@ std::array<std::size_t, 3> max_group_shape_of(cl_device_id device) {
     return {sizes[0], sizes[1], sizes[2]};
 }
 
+std::uint32_t ptx_target_of(cl_device_id device) {
+    return 10 * device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+           device_property<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+}
+
 DeviceInfo describe_device(cl_device_id device) {
     auto* platform = device_property<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+    const auto platform_name = query<std::string>(driver().clGetPlatformInfo, platform, CL_PLATFORM_NAME);
     const std::string extensions = device_property<std::string>(device, CL_DEVICE_EXTENSIONS) + " ";
     const auto has = [&](const char* extension) { return extensions.find(extension) != std::string::npos; };
     const DeviceKind kind = kind_of(device_property<cl_device_type>(device, CL_DEVICE_TYPE));
     const auto floats = device_property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG);
     const auto doubles =
         has("cl_khr_fp64 ") ? device_property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) : 0;
+    const auto name = device_property<std::string>(device, CL_DEVICE_NAME);
+    const bool has_nvidia_attributes = has("cl_nv_device_attribute_query ");
     return {
-        .name = device_property<std::string>(device, CL_DEVICE_NAME),
+        .name = name,
         .vendor = device_property<std::string>(device, CL_DEVICE_VENDOR),
-        .platform = query<std::string>(driver().clGetPlatformInfo, platform, CL_PLATFORM_NAME),
+        .platform = platform_name,
         .version = device_property<std::string>(device, CL_DEVICE_VERSION),
         .driver_version = device_property<std::string>(device, CL_DRIVER_VERSION),
         .kind = kind,
@@ -60,8 +71,10 @@ DeviceInfo describe_device(cl_device_id device) {
         .has_fma = ((floats | doubles) & CL_FP_FMA) != 0, // Intel's CPU runtime claims it for doubles alone
         .shares_host_memory =
             kind == DeviceKind::cpu || device_property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
-        .has_watchdog = has("cl_nv_device_attribute_query ") &&
-                        device_property<cl_bool>(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0,
+        .has_watchdog =
+            has_nvidia_attributes && device_property<cl_bool>(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0,
+        .ptx_target = platform_name == nvidia_platform ? ptx_target_of(device) : 0,
+        .max_loop_turns = name.starts_with("llvmpipe") ? llvmpipe_loop_turns : UINT64_MAX,
     };
 }
 
@@ -142,7 +155,7 @@ std::vector<Platform> survey_platforms() {
 }
 
 bool is_nvidia(const DeviceInfo& device) {
-    return device.platform == "NVIDIA CUDA";
+    return device.platform == nvidia_platform;
 }
 
 bool is_rusticl(const DeviceInfo& device) {
@@ -154,7 +167,7 @@ bool is_pocl(const DeviceInfo& device) {
 }
 
 bool limits_loop_turns(const DeviceInfo& device) {
-    return device.name.starts_with("llvmpipe");
+    return device.max_loop_turns != UINT64_MAX;
 }
 
 std::string_view kind_name(DeviceKind kind) {
