@@ -48,7 +48,8 @@ public:
 private:
     constexpr Grid grouped(unsigned axes, const Shape& group) const {
         if (axes < dimensions_) {
-            throw Error{"a grid of " + std::to_string(dimensions_) + " dimensions needs as many group sizes",
+            throw Error{ErrorKind::usage,
+                        "a grid of " + std::to_string(dimensions_) + " dimensions needs as many group sizes",
                         "give one for each axis, as in in_groups_of(16, 16) or in_groups_of(64, 1)"};
         }
         Grid result = *this;

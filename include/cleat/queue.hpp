@@ -10,6 +10,7 @@
 #include <cleat/progress.hpp>
 
 #include <chrono>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,9 @@ using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<Range&>()
 struct QueueOptions {
     /// Lets events tell their duration.
     bool timing = false;
+    /// Whether run() and submit() cut launches that may be long into pieces, so that a display's watchdog
+    /// does not stop them. The default is DeviceInfo::has_watchdog.
+    std::optional<bool> slice_long_launches = std::nullopt;
 };
 
 /// How Queue::run_sliced() cuts a launch.
@@ -54,7 +58,8 @@ public:
 
     /// Starts a kernel. Arguments are buffers, views, Local<T>, numbers, plain structs, or a raw cl_mem or
     /// cl_sampler, and are checked against the kernel's signature. An integer converts to another integer
-    /// type if its value fits; nothing else converts. On a device with a watchdog the launch is sliced.
+    /// type if its value fits; nothing else converts. It does not wait for the kernel, unless the launch is
+    /// sliced: see QueueOptions::slice_long_launches.
     template <typename... Arguments>
     void run(const Kernel& kernel, const Grid& grid, const Arguments&... arguments) const {
         launch(kernel, grid, list(arguments...), nullptr, nullptr);

@@ -5,6 +5,7 @@
 #include <cleat/progress.hpp>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -23,8 +24,14 @@ struct Source {
     std::span<const std::byte> memory;
     /// Fills the span with elements from `first` on, and returns their number: fewer only at the end.
     std::function<std::size_t(std::uint64_t first, std::span<std::byte>)> read;
-    bool in_order = false; ///< `read` has to be called for one piece after the other
+    bool in_order = false;                       ///< `read` has to be called for one piece after the other
+    std::shared_ptr<const void> owner = nullptr; ///< of `memory`, unless that is the caller's
 };
+
+/// A container that is about to end, such as a function's result.
+template <typename Range, typename T>
+concept TemporaryRangeOf = std::is_class_v<Range> && std::is_convertible_v<Range&, std::span<const T>> &&
+    std::is_constructible_v<Range, Range>;
 
 template <typename T>
 const Source& source_of(const Stream<T>& stream) {
@@ -46,6 +53,15 @@ public:
     explicit Stream(std::span<const T> values)
         : source_{
               .type = detail::value_type_of<T>(), .count = values.size(), .memory = std::as_bytes(values)} {}
+
+    /// The elements of a temporary container, which the stream and its copies keep alive.
+    template <detail::TemporaryRangeOf<T> Range>
+    // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a Stream is not a range
+    explicit Stream(Range&& values) {
+        auto kept = std::make_shared<Range>(std::forward<Range>(values));
+        source_ = Stream{std::span<const T>(*kept)}.source_;
+        source_.owner = std::move(kept);
+    }
 
     /// `count` elements. `read` fills a span from index `first` on; several threads call it, in any order.
     Stream(std::uint64_t count, std::function<void(std::uint64_t first, std::span<T>)> read)

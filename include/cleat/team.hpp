@@ -20,6 +20,8 @@ struct TeamOptions {
     std::optional<std::uint64_t> memory_limit;
     /// Is told when a device fails and the others take over. The default prints to standard error.
     std::function<void(const std::string&)> warn;
+    /// For each device's queue.
+    QueueOptions queue = {};
 };
 
 struct SplitOptions {
@@ -47,8 +49,9 @@ public:
     const std::vector<Device>& devices() const;
 
     /// Covers [0, count), and returns how many indexes each device did. Each device has a thread, which calls
-    /// `prepare` once and the Work from it for each piece. If either throws an Error, the device leaves the
-    /// job and the others redo its piece; the last device's Error, or any other exception, ends the job.
+    /// `prepare` once and the Work from it for each piece. If either throws an Error that may be its
+    /// device's fault, the device leaves the job and the others redo its piece. The last device's Error, a
+    /// wrong argument, or any other exception ends the job and is thrown as it is.
     std::vector<std::uint64_t> split(std::uint64_t count, const std::function<Work(const Queue&)>& prepare,
                                      const SplitOptions& options = {}) const;
 

@@ -2,8 +2,10 @@
 
 #include "base/hash.hpp"
 #include "base/output_file.hpp"
+#include "base/warning.hpp"
 
-#include <atomic>
+#include <fmt/format.h>
+
 #include <fstream>
 #include <sstream>
 
@@ -22,12 +24,10 @@ void write_cache_file(const std::filesystem::path& path, std::string_view bytes)
         std::filesystem::create_directories(path.parent_path());
         write_whole_file(path, fingerprint({bytes}).append(bytes));
     } catch (const std::system_error& error) {
-        if (static std::atomic_flag has_warned; !has_warned.test_and_set()) {
-            std::fprintf(stderr,
-                         "warning: cannot cache kernels in '%s', so each run builds them again: %s\n"
-                         "  help: set CLEAT_CACHE_DIR to another folder, or CLEAT_NO_CACHE=1\n",
-                         path.parent_path().string().c_str(), error.code().message().c_str());
-        }
+        static WarnOnce warn_once;
+        warn_once(fmt::format("cannot cache kernels in '{}', so each run builds them again: {}\n"
+                              "  help: set CLEAT_CACHE_DIR to another folder, or CLEAT_NO_CACHE=1",
+                              path.parent_path().string(), error.code().message()));
     }
 }
 

@@ -15,13 +15,16 @@ cleat_module(core
         memory_account.cpp
         parallel.cpp
         pinned_pool.cpp
+        process.cpp
         program.cpp
         program_cache.cpp
         queue.cpp
+        raw_handles.cpp
         scratch.cpp
         shared_library.cpp
         signature.cpp
         slicing.cpp
+        source_traits.cpp
         streaming_copy.cpp
         transfer.cpp
         type_probe.cpp

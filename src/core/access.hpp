@@ -34,6 +34,9 @@ struct Access {
         return device;
     }
 
+    /// Whether the error was made without a kind of its own.
+    static bool is_kind_inferred(const Error& error) { return error.is_kind_inferred_; }
+
     static const std::string& text(const Expression& expression) { return expression.text_; }
     static const std::vector<Constant>& constants(const Expression& expression) {
         return expression.constants_;

@@ -3,6 +3,8 @@
 #include "base/status.hpp"
 #include "base/units.hpp"
 #include "core/memory.hpp"
+#include "core/platforms.hpp"
+#include "core/raw_handles.hpp"
 
 #include <fmt/format.h>
 
@@ -19,8 +21,10 @@ std::string describe_argument(const Argument& argument) {
         return "a value of type " + describe(argument.type);
     case Kind::local:
         return "local memory of " + describe(argument.type);
-    case Kind::handle:
-        return "a raw OpenCL handle";
+    case Kind::memory_handle:
+        return "a raw cl_mem";
+    case Kind::sampler_handle:
+        return "a cl_sampler";
     default:
         return "a buffer of " + describe(argument.type);
     }
@@ -33,11 +37,17 @@ const char* kind_advice(Space space, Kind kind) {
         return kind == Kind::value ? nullptr : "pass a number or a struct";
     case Space::global:
     case Space::constant:
-        return kind != Kind::value && kind != Kind::local ? nullptr : "pass a Buffer or a View";
+        return kind == Kind::view || kind == Kind::const_view || kind == Kind::memory_handle
+                   ? nullptr
+                   : "pass a Buffer or a View";
     case Space::local:
         return kind == Kind::local ? nullptr : "pass cleat::Local<T>{count}";
-    case Space::object:
-        return kind == Kind::handle ? nullptr : "pass the raw cl_mem of an image, or a cl_sampler";
+    case Space::image:
+        return kind == Kind::memory_handle ? nullptr : "pass the raw cl_mem of an image";
+    case Space::sampler:
+        return kind == Kind::sampler_handle ? nullptr : "pass a cl_sampler";
+    case Space::other_object:
+        return kind == Kind::memory_handle ? nullptr : "pass its raw cl_mem";
     default:
         return nullptr;
     }
@@ -52,10 +62,28 @@ bool same_scalar(ElementType given, ElementType declared) {
     return given == declared || (given == ElementType::uint16 && declared == ElementType::float16);
 }
 
-/// Structs can only be compared by size.
+/// Integers may be packed into others, as four bytes of a colour are into a uint.
+bool may_hold(ElementSet contents, ElementType declared) {
+    const bool is_float = declared == ElementType::float32 || declared == ElementType::float64;
+    return (contents & (is_float ? set_of(declared) : any_integer)) != 0;
+}
+
+/// A struct of the device's can only be compared by size.
 bool same_layout(const ValueType& given, const ValueType& declared) {
-    return given.size == declared.size &&
-           (!given.scalar || !declared.scalar || same_scalar(*given.scalar, *declared.scalar));
+    if (given.size != declared.size || !declared.scalar) {
+        return given.size == declared.size;
+    }
+    return given.scalar ? same_scalar(*given.scalar, *declared.scalar)
+                        : may_hold(given.contents, *declared.scalar);
+}
+
+/// The number that a class such as std::chrono::seconds wraps, or else the type itself.
+ValueType unwrapped(ValueType type) {
+    if (!type.scalar && std::has_single_bit(type.contents)) {
+        const auto member = static_cast<ElementType>(std::countr_zero(type.contents));
+        type.scalar = traits_of(member).size == type.size ? std::optional{member} : std::nullopt;
+    }
+    return type;
 }
 
 /// An array of scalars also serves as one of vectors, unless those are padded.
@@ -97,6 +125,7 @@ ArgumentBinding::ArgumentBinding(KernelState& kernel, std::span<const Argument> 
     if (arguments.size() != signature.parameters.size()) {
         const bool too_few = arguments.size() < signature.parameters.size();
         throw Error{
+            ErrorKind::usage,
             fmt::format(
                 "kernel '{}' takes {}, but was given {}{}", signature.kernel,
                 base::counted(signature.parameters.size(), "argument"), arguments.size(),
@@ -104,7 +133,8 @@ ArgumentBinding::ArgumentBinding(KernelState& kernel, std::span<const Argument> 
             "it is declared as " + describe(signature)};
     }
     if (local_memory_ > device().local_memory) {
-        throw Error{fmt::format("kernel '{}' declares {} of local memory, but '{}' has {}", signature.kernel,
+        throw Error{ErrorKind::device,
+                    fmt::format("kernel '{}' declares {} of local memory, but '{}' has {}", signature.kernel,
                                 base::counted(local_memory_, "byte"), device().name,
                                 base::with_commas(device().local_memory)),
                     "make its __local arrays smaller"};
@@ -123,8 +153,10 @@ void ArgumentBinding::bind(const Argument& argument) {
         return bind_value(argument);
     case Kind::local:
         return bind_local(argument);
-    case Kind::handle:
-        return set(argument.type.size, argument.value);
+    case Kind::memory_handle:
+        return bind_memory(*static_cast<const cl_mem*>(argument.value));
+    case Kind::sampler_handle:
+        return bind_sampler(*static_cast<const cl_sampler*>(argument.value));
     default:
         return bind_view(argument);
     }
@@ -132,11 +164,13 @@ void ArgumentBinding::bind(const Argument& argument) {
 
 void ArgumentBinding::bind_value(const Argument& argument) {
     const std::optional<ValueType>& declared = parameter().type;
-    if (declared && is_integer(*declared) && is_integer(argument.type)) {
-        return bind_integer(argument);
-    }
-    if (declared && !same_layout(argument.type, *declared)) {
+    if (declared && !same_layout(argument.type, *declared) &&
+        !(is_integer(*declared) && is_integer(argument.type))) {
         reject("was given " + describe_argument(argument), type_advice(parameter()));
+    }
+    if (const ValueType given = unwrapped(argument.type);
+        declared && is_integer(*declared) && is_integer(given)) {
+        return bind_integer({.type = given, .value = argument.value});
     }
     set(argument.type.size, argument.value);
 }
@@ -160,11 +194,7 @@ void ArgumentBinding::bind_view(const Argument& argument) {
     if (argument.kind == Kind::const_view && parameter().space == Space::global && !parameter().is_const) {
         reject("may write, but was given a view of const elements", "declare the parameter const");
     }
-    if (parameter().space == Space::constant && region.size() > device().max_constant_buffer) {
-        reject(fmt::format("was given {}, but constant memory holds {}", base::counted(region.size(), "byte"),
-                           base::with_commas(device().max_constant_buffer)),
-               "declare it __global const");
-    }
+    require_room(region.size());
     cl_mem buffer = region.size() == 0 ? nullptr : region.native();
     if (buffer == nullptr) {
         return set(sizeof(cl_mem), &buffer);
@@ -179,7 +209,7 @@ void ArgumentBinding::bind_view(const Argument& argument) {
                            "to start at "
                            "a multiple of {}",
                            base::with_commas(region.offset()), device().view_alignment),
-               "pass view.whole(), and view.offset() in a parameter of its own");
+               "pass view.whole(), and view.offset() in a parameter of its own", ErrorKind::device);
     }
     if (region.memory()->is_unused()) {
         unused_buffers_.push_back(region.memory().get());
@@ -194,6 +224,38 @@ void ArgumentBinding::bind_view(const Argument& argument) {
     set(sizeof(cl_mem), &buffer);
 }
 
+void ArgumentBinding::bind_memory(cl_mem memory) const {
+    const Space space = parameter().space;
+    if (memory == nullptr) {
+        if (is_object(space)) {
+            reject("was given a null cl_mem", "did the call that creates it fail?");
+        }
+        return set(sizeof(cl_mem), &memory);
+    }
+    const auto get_info = driver().clGetMemObjectInfo;
+    const auto type = query<cl_mem_object_type>(get_info, memory, CL_MEM_TYPE);
+    const bool is_pointer = space == Space::global || space == Space::constant;
+    if ((is_pointer && type != CL_MEM_OBJECT_BUFFER) ||
+        (space == Space::image && !suits_image_type(type, parameter().type_name)) ||
+        (space == Space::other_object && type != CL_MEM_OBJECT_PIPE)) {
+        reject("was given the cl_mem of " + describe_memory_type(type),
+               is_pointer ? "pass a Buffer or a View" : "create the object with the parameter's type");
+    }
+    require_usable_handle(query<cl_context>(get_info, memory, CL_MEM_CONTEXT));
+    if (space == Space::constant) {
+        require_room(query<std::size_t>(get_info, memory, CL_MEM_SIZE));
+    }
+    set(sizeof(cl_mem), &memory);
+}
+
+void ArgumentBinding::bind_sampler(cl_sampler sampler) const {
+    if (sampler == nullptr) {
+        reject("was given a null cl_sampler", "did the call that creates it fail?");
+    }
+    require_usable_handle(query<cl_context>(driver().clGetSamplerInfo, sampler, CL_SAMPLER_CONTEXT));
+    set(sizeof(cl_sampler), &sampler);
+}
+
 void ArgumentBinding::bind_local(const Argument& argument) {
     require_element_type(argument);
     const std::uint64_t available = device().local_memory - local_memory_;
@@ -205,7 +267,7 @@ void ArgumentBinding::bind_local(const Argument& argument) {
                    "asks for {} elements of {} bytes, but '{}' has {} of local memory, of which {} are free",
                    base::with_commas(argument.count), argument.type.size, device().name,
                    base::counted(device().local_memory, "byte"), base::with_commas(available)),
-               "use smaller tiles or smaller work-groups");
+               "use smaller tiles or smaller work-groups", ErrorKind::device);
     }
     local_memory_ += argument.count * argument.type.size;
     set(argument.count * argument.type.size, nullptr);
@@ -214,6 +276,27 @@ void ArgumentBinding::bind_local(const Argument& argument) {
 void ArgumentBinding::require_element_type(const Argument& argument) const {
     if (parameter().type && !serves_as_array_of(argument.type, *parameter().type)) {
         reject("was given " + describe_argument(argument), type_advice(parameter()));
+    }
+}
+
+void ArgumentBinding::require_usable_handle(cl_context context) const {
+    if (context != kernel_.program().context()) {
+        reject("was given a handle of another context", "create it in queue.context().native()");
+    }
+    const std::string& type = parameter().type_name;
+    const bool is_renamed = (parameter().space == Space::image && !type.starts_with("image")) ||
+                            (parameter().space == Space::sampler && type != "sampler_t");
+    if (is_renamed && is_pocl_before(4, device())) {
+        reject("has a typedef for its type, and this PoCL then reads wrong pixels or crashes",
+               "spell the type out, as image2d_t or sampler_t", ErrorKind::device);
+    }
+}
+
+void ArgumentBinding::require_room(std::uint64_t buffer_size) const {
+    if (parameter().space == Space::constant && buffer_size > device().max_constant_buffer) {
+        reject(fmt::format("was given {}, but constant memory holds {}", base::counted(buffer_size, "byte"),
+                           base::with_commas(device().max_constant_buffer)),
+               "declare it __global const", ErrorKind::device);
     }
 }
 
@@ -226,12 +309,14 @@ void ArgumentBinding::set(std::size_t size, const void* value) const {
         }
         reject(fmt::format("does not take this argument of {}: {}", base::counted(size, "byte"),
                            base::describe_status(status)),
-               {}, status);
+               {}, kind_of_status(status), status);
     }
 }
 
-void ArgumentBinding::reject(std::string_view problem, const std::string& help, cl_int status) const {
-    throw Error{fmt::format("kernel '{}': parameter {}, '{}', {}", kernel_.signature().kernel, index_ + 1,
+void ArgumentBinding::reject(std::string_view problem, const std::string& help, ErrorKind kind,
+                             cl_int status) const {
+    throw Error{kind,
+                fmt::format("kernel '{}': parameter {}, '{}', {}", kernel_.signature().kernel, index_ + 1,
                             describe(parameter()), problem),
                 help, status};
 }

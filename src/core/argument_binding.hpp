@@ -20,8 +20,12 @@ private:
     void bind_value(const Argument& argument);
     void bind_integer(const Argument& argument);
     void bind_view(const Argument& argument);
+    void bind_memory(cl_mem memory) const;
+    void bind_sampler(cl_sampler sampler) const;
     void bind_local(const Argument& argument);
     void require_element_type(const Argument& argument) const;
+    void require_usable_handle(cl_context context) const;
+    void require_room(std::uint64_t buffer_size) const;
     void set(std::size_t size, const void* value) const;
 
     const Parameter& parameter() const { return kernel_.signature().parameters[index_]; }
@@ -29,7 +33,7 @@ private:
 
     /// Throws "kernel 'k': parameter 1, 'int n', <problem>".
     [[noreturn]] void reject(std::string_view problem, const std::string& help = {},
-                             cl_int status = CL_SUCCESS) const;
+                             ErrorKind kind = ErrorKind::usage, cl_int status = CL_SUCCESS) const;
 
     KernelState& kernel_;
     std::scoped_lock<std::mutex> lock_;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 
 namespace cleat {
@@ -78,18 +79,36 @@ DeviceInfo describe_device(cl_device_id device) {
     };
 }
 
-/// Empty if the library can use the device.
-std::string_view obstacle_to(const Device& device) {
-    if (device.info().version.starts_with("OpenCL 1.0") || device.info().version.starts_with("OpenCL 1.1")) {
-        return "is older than OpenCL 1.2";
+const char* advice_on_old(std::string_view platform) {
+    if (platform == "Clover") {
+        return "Clover stops at OpenCL 1.1. Mesa's newer driver, rusticl, offers the GPUs named in "
+               "RUSTICL_ENABLE, "
+               "such as radeonsi; if it does not offer this one, compute on another device";
     }
-    if (device_property<cl_bool>(device.native(), CL_DEVICE_AVAILABLE) == CL_FALSE) {
-        return "is not available";
+    return "hardware of that age usually has no newer driver, so compute on another device; for the CPU, "
+           "install PoCL (Debian: pocl-opencl-icd)";
+}
+
+/// None if the library can use the device. It asks only what OpenCL 1.0 can answer.
+std::optional<PlatformProblem> obstacle_to(cl_device_id device, std::string_view platform) {
+    const auto problem = [&](std::string_view cause, const char* help) {
+        return PlatformProblem{
+            fmt::format("'{}' {}", device_property<std::string>(device, CL_DEVICE_NAME), cause), help,
+            kind_of(device_property<cl_device_type>(device, CL_DEVICE_TYPE))};
+    };
+    const auto version = device_property<std::string>(device, CL_DEVICE_VERSION);
+    if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
+        return problem(fmt::format("has {}, and cleat needs OpenCL 1.2", version), advice_on_old(platform));
     }
-    if (device_property<cl_bool>(device.native(), CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
-        return "has no compiler";
+    if (device_property<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_FALSE) {
+        return problem("is not available",
+                       "end the program that holds it, or restart the machine if none does");
     }
-    return {};
+    if (device_property<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
+        return problem("has no compiler",
+                       "install its driver's compiler, if it has one, or compute on another device");
+    }
+    return std::nullopt;
 }
 
 /// Calls clGetPlatformIDs or clGetDeviceIDs, for which the status `none` is an empty list.
@@ -112,17 +131,15 @@ void record_failure_in(Platform& platform, Step step) {
     try {
         step();
     } catch (const Error& error) {
-        platform.problems.emplace_back(error.what());
-        platform.has_failed = true;
+        platform.problems.push_back({.cause = error.what(), .help = "update that driver"});
     }
 }
 
 void add_device(Platform& platform, cl_device_id native) {
-    Device device{native};
-    if (const std::string_view obstacle = obstacle_to(device); !obstacle.empty()) {
-        platform.problems.push_back(fmt::format("'{}' {}", device.info().name, obstacle));
+    if (std::optional<PlatformProblem> obstacle = obstacle_to(native, platform.name)) {
+        platform.problems.push_back(std::move(*obstacle));
     } else {
-        platform.devices.push_back(std::move(device));
+        platform.devices.emplace_back(native);
     }
 }
 
@@ -145,6 +162,7 @@ Platform survey_platform(cl_platform_id id) {
 std::vector<Platform> survey_platforms() {
     // Loaders and drivers start up inside these calls, and not all of them do so safely on two threads.
     static std::mutex start_up;
+    require_not_forked();
     const std::scoped_lock lock{start_up};
     std::vector<Platform> platforms;
     for (cl_platform_id id : list_ids<cl_platform_id>(driver().clGetPlatformIDs, CL_PLATFORM_NOT_FOUND_KHR,
@@ -164,6 +182,10 @@ bool is_rusticl(const DeviceInfo& device) {
 
 bool is_pocl(const DeviceInfo& device) {
     return device.platform == pocl_platform;
+}
+
+bool is_pocl_before(int major_version, const DeviceInfo& device) {
+    return is_pocl(device) && std::atoi(device.driver_version.c_str()) < major_version;
 }
 
 bool limits_loop_turns(const DeviceInfo& device) {

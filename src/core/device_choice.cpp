@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cctype>
 #include <tuple>
 
@@ -36,6 +35,57 @@ bool is_chosen(const DeviceInfo& device, std::size_t index, const std::string& c
            lower_case(device.platform).find(choice) != std::string::npos;
 }
 
+/// A line for each problem that is `wanted`.
+template <typename Wanted>
+std::string list_problems(const std::vector<Platform>& platforms, Wanted wanted) {
+    std::string lines;
+    for (const Platform& platform : platforms) {
+        for (const PlatformProblem& problem : platform.problems) {
+            lines += wanted(problem) ? fmt::format("\n    {}: {}", platform.name, problem.cause) : "";
+        }
+    }
+    return lines;
+}
+
+/// Throws if there is none.
+std::vector<Device> ranked_devices(const std::vector<Platform>& platforms) {
+    std::vector<Device> devices;
+    std::string reasons = list_problems(platforms, [](const PlatformProblem&) { return true; });
+    for (const Platform& platform : platforms) {
+        devices.insert(devices.end(), platform.devices.begin(), platform.devices.end());
+        reasons += platform.problems.empty() ? fmt::format("\n    {}: no device", platform.name) : "";
+    }
+    if (devices.empty()) {
+        throw Error{ErrorKind::device,
+                    "there is no OpenCL device to compute on:" +
+                        (reasons.empty() ? " no driver loads" : reasons),
+                    "'cleat doctor' finds out why; for a CPU device, install PoCL (Debian: pocl-opencl-icd)",
+                    CL_DEVICE_NOT_FOUND};
+    }
+    const std::string failures =
+        list_problems(platforms, [](const PlatformProblem& problem) { return !problem.left_out; });
+    if (!failures.empty()) {
+        static base::WarnOnce warn_once;
+        warn_once("a device may be missing, because its driver failed:" + failures);
+    }
+    rank_devices(devices);
+    return devices;
+}
+
+/// Tells of a device that the user would expect in place of the best usable one.
+void warn_of_better_devices(const std::vector<Platform>& platforms, const Device& best) {
+    const std::string better = list_problems(platforms, [&](const PlatformProblem& problem) {
+        return problem.left_out && *problem.left_out < best.info().kind;
+    });
+    if (!better.empty()) {
+        static base::WarnOnce warn_once;
+        warn_once(fmt::format(
+            "the best usable device is '{}', because another is left out:{}\n"
+            "  help: 'cleat doctor' tells what can be done; CLEAT_DEVICE=0 chooses without this warning",
+            best.info().name, better));
+    }
+}
+
 } // namespace
 
 void rank_devices(std::vector<Device>& devices) {
@@ -48,7 +98,8 @@ void rank_devices(std::vector<Device>& devices) {
     });
 }
 
-std::vector<Device> choose_devices(const std::vector<Device>& ranked, std::string_view choice) {
+std::vector<Device> choose_devices(const std::vector<Device>& ranked, std::string_view choice,
+                                   std::string_view left_out) {
     const std::string wanted = lower_case(choice);
     if (wanted == "all") {
         return ranked;
@@ -62,35 +113,16 @@ std::vector<Device> choose_devices(const std::vector<Device>& ranked, std::strin
         listing +=
             fmt::format("\n    {}: {} ({}, {})", index, info.name, kind_name(info.kind), info.platform);
     }
-    throw Error{fmt::format("no OpenCL device matches '{}'; the devices are:{}", choice, listing),
+    throw Error{ErrorKind::usage,
+                fmt::format("no OpenCL device matches '{}'; the devices are:{}{}{}", choice, listing,
+                            left_out.empty() ? "" : "\n  and these are left out:", left_out),
                 "give --device or CLEAT_DEVICE an index, a part of a name, gpu, cpu or all"};
 }
 
 } // namespace detail
 
 std::vector<Device> Device::all() {
-    std::vector<Device> devices;
-    std::string reasons;
-    std::string failures;
-    for (const detail::Platform& platform : detail::survey_platforms()) {
-        devices.insert(devices.end(), platform.devices.begin(), platform.devices.end());
-        const std::string reason =
-            fmt::format("\n    {}: {}{}", platform.name, platform.problems.empty() ? "no device" : "",
-                        fmt::join(platform.problems, "; "));
-        reasons += reason;
-        failures += platform.has_failed ? reason : "";
-    }
-    if (devices.empty()) {
-        throw Error{"there is no OpenCL device to compute on:" +
-                        (reasons.empty() ? " no driver loads" : reasons),
-                    "'cleat doctor' finds out why; for a CPU device, install PoCL (Debian: pocl-opencl-icd)",
-                    CL_DEVICE_NOT_FOUND};
-    }
-    if (static std::atomic_flag has_warned; !failures.empty() && !has_warned.test_and_set()) {
-        detail::warn("a device may be missing, because its driver failed:" + failures);
-    }
-    detail::rank_devices(devices);
-    return devices;
+    return select("all");
 }
 
 Device Device::best() {
@@ -98,8 +130,17 @@ Device Device::best() {
 }
 
 std::vector<Device> Device::select(std::string_view choice) {
-    return detail::choose_devices(all(), choice.empty() ? base::environment("CLEAT_DEVICE").value_or("")
-                                                        : std::string{choice});
+    const std::string wanted =
+        choice.empty() ? base::environment("CLEAT_DEVICE").value_or("") : std::string{choice};
+    const std::vector<detail::Platform> platforms = detail::survey_platforms();
+    const std::vector<Device> ranked = detail::ranked_devices(platforms);
+    if (wanted.empty() || detail::lower_case(wanted) == "all") {
+        detail::warn_of_better_devices(platforms, ranked.front());
+    }
+    const auto is_left_out = [](const detail::PlatformProblem& problem) {
+        return problem.left_out.has_value();
+    };
+    return detail::choose_devices(ranked, wanted, detail::list_problems(platforms, is_left_out));
 }
 
 } // namespace cleat

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
-#include <cstdio>
 #include <exception>
 
 namespace cleat::detail {
@@ -16,7 +14,8 @@ template <typename Function>
 void bind_function(const SharedLibrary& loader, const char* name, Function*& function) {
     function = loader.function<Function>(name);
     if (function == nullptr) {
-        throw Error{fmt::format("the OpenCL loader {} has no {}", opencl_loader_name, name),
+        throw Error{ErrorKind::system,
+                    fmt::format("the OpenCL loader {} has no {}", opencl_loader_name, name),
                     "install a loader for OpenCL 1.2 or later (Debian: ocl-icd-libopencl1)"};
     }
 }
@@ -24,13 +23,14 @@ void bind_function(const SharedLibrary& loader, const char* name, Function*& fun
 Driver load_driver() {
     const SharedLibrary loader{opencl_loader_name};
     if (!loader.failure().empty()) {
-        throw Error{"cannot load OpenCL: " + loader.failure(),
+        throw Error{ErrorKind::system, "cannot load OpenCL: " + loader.failure(),
                     "install an OpenCL loader (Debian: ocl-icd-libopencl1); 'cleat doctor' tells more"};
     }
     Driver functions{};
 #define CLEAT_BIND(name) bind_function(loader, #name, functions.name);
     CLEAT_DRIVER_FUNCTIONS(CLEAT_BIND)
 #undef CLEAT_BIND
+    notice_forks();
     return functions;
 }
 
@@ -59,6 +59,7 @@ const char* advice_for(cl_int status) {
 } // namespace
 
 const Driver& driver() {
+    require_not_forked();
     static const Driver functions = load_driver();
     return functions;
 }
@@ -69,9 +70,9 @@ void fail(cl_int status, std::string_view action, std::string_view details) {
 }
 
 void check_cleanup(cl_int status, const char* action) noexcept {
-    static std::atomic_flag has_warned;
-    if (status != CL_SUCCESS && std::uncaught_exceptions() == 0 && !has_warned.test_and_set()) {
-        warn(fmt::format("cannot {}: {}", action, base::describe_status(status)));
+    static base::WarnOnce warn_once;
+    if (status != CL_SUCCESS && std::uncaught_exceptions() == 0) {
+        warn_once(fmt::format("cannot {}: {}", action, base::describe_status(status)));
     }
 }
 
@@ -85,10 +86,6 @@ cl_int drain(cl_command_queue queue) {
 
 cl_int execution_status(cl_event event) {
     return query<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-}
-
-void warn(std::string_view message) noexcept {
-    std::fprintf(stderr, "warning: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 
 } // namespace cleat::detail

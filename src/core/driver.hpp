@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/opencl.hpp"
+#include "base/warning.hpp"
+#include "core/process.hpp"
 
 #include <cleat/error.hpp>
 
@@ -21,7 +23,8 @@ namespace cleat::detail {
     X(clGetCommandQueueInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetEventInfo) \
     X(clGetEventProfilingInfo) X(clGetKernelArgInfo) X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) \
     X(clGetMemObjectInfo) X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetProgramBuildInfo) \
-    X(clGetProgramInfo) X(clReleaseCommandQueue) X(clReleaseContext) X(clReleaseEvent) X(clReleaseKernel) \
+    X(clGetProgramInfo) X(clGetSamplerInfo) \
+    X(clReleaseCommandQueue) X(clReleaseContext) X(clReleaseEvent) X(clReleaseKernel) \
     X(clReleaseMemObject) X(clReleaseProgram) X(clRetainCommandQueue) X(clRetainContext) X(clRetainEvent) \
     X(clRetainKernel) X(clRetainMemObject) X(clRetainProgram) X(clSetKernelArg) X(clWaitForEvents)
 // clang-format on
@@ -34,6 +37,7 @@ struct Driver {
 };
 
 /// The loader's functions. It is opened at the first call, so that a program starts without one.
+/// Throws in a forked process.
 const Driver& driver();
 
 /// Throws "cannot <action>: <status><details>", with what the status usually means.
@@ -45,8 +49,7 @@ inline void check(cl_int status, std::string_view action) {
     }
 }
 
-/// Reports a failure that cannot be thrown, or that was worked around, on standard error.
-void warn(std::string_view message) noexcept;
+using base::warn;
 
 /// Warns of a failure in tidying up, which changes no result. A lost device causes many, so only the first is
 /// shown.
@@ -58,24 +61,23 @@ cl_int drain(cl_command_queue queue);
 /// Negative if the command failed.
 cl_int execution_status(cl_event event);
 
+/// A forked process leaves its handles alone: they are its parent's.
 struct Release {
-    void operator()(cl_context handle) const {
-        check_cleanup(driver().clReleaseContext(handle), "release a context");
-    }
+    void operator()(cl_context handle) const { call(&Driver::clReleaseContext, handle, "release a context"); }
     void operator()(cl_command_queue handle) const {
-        check_cleanup(driver().clReleaseCommandQueue(handle), "release a queue");
+        call(&Driver::clReleaseCommandQueue, handle, "release a queue");
     }
-    void operator()(cl_mem handle) const {
-        check_cleanup(driver().clReleaseMemObject(handle), "release a buffer");
-    }
-    void operator()(cl_program handle) const {
-        check_cleanup(driver().clReleaseProgram(handle), "release a program");
-    }
-    void operator()(cl_kernel handle) const {
-        check_cleanup(driver().clReleaseKernel(handle), "release a kernel");
-    }
-    void operator()(cl_event handle) const {
-        check_cleanup(driver().clReleaseEvent(handle), "release an event");
+    void operator()(cl_mem handle) const { call(&Driver::clReleaseMemObject, handle, "release a buffer"); }
+    void operator()(cl_program handle) const { call(&Driver::clReleaseProgram, handle, "release a program"); }
+    void operator()(cl_kernel handle) const { call(&Driver::clReleaseKernel, handle, "release a kernel"); }
+    void operator()(cl_event handle) const { call(&Driver::clReleaseEvent, handle, "release an event"); }
+
+private:
+    template <typename Function, typename Handle>
+    static void call(Function Driver::*release, Handle handle, const char* action) {
+        if (!is_forked()) {
+            check_cleanup((driver().*release)(handle), action);
+        }
     }
 };
 

@@ -26,7 +26,7 @@ cl_ulong timestamp(cl_event event, cl_profiling_info moment) {
     const cl_int status =
         detail::driver().clGetEventProfilingInfo(event, moment, sizeof time, &time, nullptr);
     if (status == CL_PROFILING_INFO_NOT_AVAILABLE) {
-        throw Error{"this event has no duration, because its queue does not record times",
+        throw Error{ErrorKind::usage, "this event has no duration, because its queue does not record times",
                     "make the queue with {.timing = true}", status};
     }
     detail::check(status, "read an event's time");
@@ -67,7 +67,8 @@ std::chrono::nanoseconds Event::duration() const {
     const cl_ulong start = timestamp(first_ ? first_.get() : native(), CL_PROFILING_COMMAND_START);
     const cl_ulong end = timestamp(native(), CL_PROFILING_COMMAND_END);
     if (!base::is_measured_time(end)) {
-        throw Error{"this event has no duration, because its driver does not time commands",
+        throw Error{ErrorKind::device,
+                    "this event has no duration, because its driver does not time commands",
                     "measure on the host, around Event::wait()", CL_PROFILING_INFO_NOT_AVAILABLE};
     }
     return std::chrono::nanoseconds{end - start};

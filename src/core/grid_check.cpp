@@ -7,8 +7,9 @@
 namespace cleat::detail {
 namespace {
 
-[[noreturn]] void reject_grid(const KernelState& kernel, std::string_view problem, const std::string& help) {
-    throw Error{fmt::format("kernel '{}': {}", kernel.signature().kernel, problem), help};
+[[noreturn]] void reject_grid(const KernelState& kernel, std::string_view problem, const std::string& help,
+                              ErrorKind kind = ErrorKind::usage) {
+    throw Error{kind, fmt::format("kernel '{}': {}", kernel.signature().kernel, problem), help};
 }
 
 std::string describe_group(const Grid::Shape& group) {
@@ -23,7 +24,8 @@ void check_group(const KernelState& kernel, const Grid& grid) {
             reject_grid(kernel,
                         fmt::format("group size {} is not within 1..{} in dimension {} on '{}'",
                                     describe_group(group), device.max_group_shape[axis], axis, device.name),
-                        "use smaller groups, or leave their size to the driver");
+                        "use smaller groups, or leave their size to the driver",
+                        group[axis] == 0 ? ErrorKind::usage : ErrorKind::device);
         }
         if (grid.items()[axis] % group[axis] != 0) {
             reject_grid(kernel,
@@ -38,7 +40,7 @@ void check_group(const KernelState& kernel, const Grid& grid) {
         reject_grid(kernel,
                     fmt::format("group size {} has {} work-items, but '{}' runs at most {} of this kernel",
                                 describe_group(group), volume(group), device.name, most),
-                    "use at most Kernel::max_group_size()");
+                    "use at most Kernel::max_group_size()", ErrorKind::device);
     }
 }
 

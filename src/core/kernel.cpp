@@ -38,7 +38,7 @@ KernelState::KernelState(std::shared_ptr<ProgramState> program, Owned<cl_kernel>
       turns_{KernelTurns::of(program_->device().info(), signature_.kernel)} {}
 
 KernelState* KernelState::loop_guard() {
-    if (!program_->needs_loop_guard()) {
+    if (program_->loop_guards() == nullptr) {
         return nullptr;
     }
     const std::scoped_lock lock{argument_mutex_};

@@ -3,17 +3,16 @@
 #include "core/driver.hpp"
 #include "core/platforms.hpp"
 
-#include <cstdlib>
 #include <map>
 
 namespace cleat::detail {
 
 KernelTurns* KernelTurns::of(const DeviceInfo& device, const std::string& kernel) {
-    if (!is_pocl(device) || std::atoi(device.driver_version.c_str()) >= 6) {
+    if (!is_pocl_before(6, device)) {
         return nullptr;
     }
     static std::mutex mutex;
-    static std::map<std::string, KernelTurns> turns;
+    static auto& turns = *new std::map<std::string, KernelTurns>; // outlives any static Kernel
     const std::scoped_lock lock{mutex};
     return &turns[kernel];
 }

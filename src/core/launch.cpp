@@ -74,15 +74,16 @@ void enqueue_launch(QueueState& queue, KernelState& kernel, const Grid& grid,
 
 void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments,
                    const Slicing* slicing, Event* event) const {
+    detail::require_not_forked();
     detail::KernelState& state = detail::Access::state(kernel);
     if (state.program().context() != context().native()) {
-        throw Error{fmt::format("kernel '{}' was built for another context", kernel.name()),
+        throw Error{ErrorKind::usage, fmt::format("kernel '{}' was built for another context", kernel.name()),
                     "build its program with this queue, or make this queue from the other one's context()"};
     }
     const Grid checked = detail::checked_grid(state, grid);
     if (slicing != nullptr) {
         detail::launch_sliced(*state_, state, checked, arguments, *slicing, event);
-    } else if (detail::is_sliced_by_default(state, checked)) {
+    } else if (detail::is_sliced_by_default(*state_, state, checked)) {
         detail::launch_sliced(*state_, state, checked, arguments, {}, event);
     } else {
         detail::enqueue_launch(*state_, state, checked, arguments, nullptr, event);

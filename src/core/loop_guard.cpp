@@ -2,6 +2,7 @@
 
 #include "core/argument_binding.hpp"
 #include "core/platforms.hpp"
+#include "core/source_traits.hpp"
 #include "loop_guard.cl.hpp"
 
 #include <fmt/format.h>
@@ -10,6 +11,14 @@
 
 namespace cleat::detail {
 namespace {
+
+/// Whether another kernel can be declared with the same parameters.
+bool can_guard(const Signature& signature) {
+    return std::ranges::none_of(signature.parameters, [](const Parameter& parameter) {
+        return parameter.space == Space::unknown || is_object(parameter.space) ||
+               parameter.type_name.find('(') != std::string::npos;
+    });
+}
 
 /// Parameters get new names, since a macro may have taken the old ones.
 std::string guard_source(const Signature& signature) {
@@ -20,37 +29,43 @@ std::string guard_source(const Signature& signature) {
         declared += describe(parameter) + ", ";
         passed.push_back(parameter.name);
     }
-    return fmt::format("\n{}\n__kernel void cleat_guard({}__global uint* cleat_verdict) {{\n"
-                       "    {}({});\n    cleat_try_a_loop(cleat_verdict);\n}}\n",
-                       kernels::loop_guard, declared, signature.kernel, fmt::join(passed, ", "));
+    return fmt::format("__kernel void cleat_guard_{0}({1}__global uint* cleat_verdict) {{\n"
+                       "    {0}({2});\n    cleat_try_a_loop(cleat_verdict);\n}}\n",
+                       signature.kernel, declared, fmt::join(passed, ", "));
 }
 
 } // namespace
 
-bool may_lose_loops(const DeviceInfo& device, std::string_view source) {
+bool may_lose_loops(const DeviceInfo& device, std::string_view source, std::string_view flags) {
     // One of these in a comment or a name only costs time.
-    constexpr std::array signs_of_a_loop{"for", "while", "goto", "include"};
-    return limits_loop_turns(device) && std::ranges::any_of(signs_of_a_loop, [&](const char* word) {
-               return source.find(word) != std::string_view::npos;
-           });
+    constexpr std::array signs_of_a_loop{"for", "while", "goto"};
+    const auto mentions = [&](const char* word) { return source.find(word) != std::string_view::npos; };
+    return limits_loop_turns(device) &&
+           (std::ranges::any_of(signs_of_a_loop, mentions) || depends_on_outside(source, flags));
+}
+
+std::string loop_guard_source(std::span<const Signature> signatures) {
+    std::string source = fmt::format("\n{}\n", kernels::loop_guard);
+    for (const Signature& signature : signatures) {
+        source += can_guard(signature) ? guard_source(signature) : "";
+    }
+    return source;
 }
 
 std::unique_ptr<KernelState> build_loop_guard(const KernelState& kernel) {
     ProgramState& program = kernel.program();
     Signature signature = kernel.signature();
-    if (std::ranges::any_of(signature.parameters, [](const Parameter& parameter) {
-            return parameter.space == Space::unknown || parameter.space == Space::object;
-        })) {
+    if (!can_guard(signature)) {
         warn(fmt::format("'{}' ends a work-item's loops after 65,535 turns in all, and cleat cannot tell "
                          "whether that happens in kernel '{}'",
                          program.device().info().name, signature.kernel));
         return nullptr;
     }
-    const Owned<cl_program> guarded = program.build_with(guard_source(signature));
+    const std::string name = "cleat_guard_" + signature.kernel;
     signature.parameters.push_back({.name = "verdict", .type_name = "uint", .space = Space::global});
     return std::make_unique<KernelState>(
         program.shared_from_this(),
-        create("create a kernel", driver().clCreateKernel, guarded.get(), "cleat_guard"),
+        create("create a kernel", driver().clCreateKernel, program.loop_guards(), name.c_str()),
         std::move(signature));
 }
 
@@ -70,7 +85,8 @@ void run_loop_guard(QueueState& queue, KernelState& kernel, std::span<const Argu
                                        nullptr, nullptr),
           action);
     if (verdict[1] != 0) {
-        throw Error{fmt::format("'{}' cut short the loops of kernel '{}': it allows a work-item 65,535 turns "
+        throw Error{ErrorKind::device,
+                    fmt::format("'{}' cut short the loops of kernel '{}': it allows a work-item 65,535 turns "
                                 "in all",
                                 kernel.program().device().info().name, kernel.signature().kernel),
                     "spread the work over more work-items or launches, or use another driver, such as PoCL"};

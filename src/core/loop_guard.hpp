@@ -10,7 +10,10 @@
 namespace cleat::detail {
 
 /// Whether the device may cut short a loop of this source.
-bool may_lose_loops(const DeviceInfo& device, std::string_view source);
+bool may_lose_loops(const DeviceInfo& device, std::string_view source, std::string_view flags);
+
+/// What is appended to a program to give its kernels their guards.
+std::string loop_guard_source(std::span<const Signature> signatures);
 
 /// A kernel that calls `kernel`, with one more parameter for its verdict. Null, after a warning, if the
 /// parameters of `kernel` cannot be declared again.

@@ -3,6 +3,7 @@
 #include "base/units.hpp"
 #include "core/access.hpp"
 #include "core/queue_state.hpp"
+#include "core/raw_handles.hpp"
 
 #include <fmt/format.h>
 
@@ -36,6 +37,11 @@ std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count,
 std::shared_ptr<Memory> adopt_memory(cl_mem native) {
     Owned<cl_mem> handle = retain(driver().clRetainMemObject, native);
     const auto get_info = driver().clGetMemObjectInfo;
+    if (const auto type = query<cl_mem_object_type>(get_info, native, CL_MEM_TYPE);
+        type != CL_MEM_OBJECT_BUFFER) {
+        throw Error{ErrorKind::usage, fmt::format("cannot adopt {} as a Buffer", describe_memory_type(type)),
+                    "pass its cl_mem to the kernel as it is"};
+    }
     return std::make_shared<Memory>(std::move(handle), query<cl_context>(get_info, native, CL_MEM_CONTEXT),
                                     query<std::size_t>(get_info, native, CL_MEM_SIZE));
 }
@@ -72,9 +78,9 @@ Region::Region(const Queue& queue, cl_mem native, std::size_t element_size) : Re
 Region Region::slice(std::uint64_t first, std::uint64_t count, std::size_t element_size) const {
     const std::uint64_t available = size() / element_size;
     if (first > available || count > available - first) {
-        throw Error{fmt::format("cannot take {} from index {} of a view that has {}",
-                                base::counted(count, "element"), base::with_commas(first),
-                                base::with_commas(available))};
+        throw Error{ErrorKind::usage, fmt::format("cannot take {} from index {} of a view that has {}",
+                                                  base::counted(count, "element"), base::with_commas(first),
+                                                  base::with_commas(available))};
     }
     Region part = *this;
     part.offset_ += first * element_size;
@@ -88,7 +94,8 @@ Region Region::whole() const {
 
 void Region::require_whole_elements(std::size_t element_size) const {
     if (offset() % element_size != 0 || size() % element_size != 0) {
-        throw Error{fmt::format("{} from byte {} of a buffer are not whole elements of {} bytes",
+        throw Error{ErrorKind::usage,
+                    fmt::format("{} from byte {} of a buffer are not whole elements of {} bytes",
                                 base::counted(size(), "byte"), base::with_commas(offset()), element_size)};
     }
 }
@@ -98,12 +105,13 @@ cl_mem Region::native() const {
 }
 
 void require_usable(const Queue& queue, const Region& region, Use use, std::string_view action) {
+    require_not_forked();
     if (!region.memory()) {
         return;
     }
     if (const std::string_view obstacle = region.memory()->obstacle(queue.context().native(), use);
         !obstacle.empty()) {
-        throw Error{fmt::format("cannot {} a buffer that {}", action, obstacle)};
+        throw Error{ErrorKind::usage, fmt::format("cannot {} a buffer that {}", action, obstacle)};
     }
 }
 

@@ -16,7 +16,8 @@ std::string size_beside(std::uint64_t size, std::uint64_t other) {
 }
 
 [[noreturn]] void refuse_allocation(std::string_view size, const Device& device, std::string_view reason) {
-    throw Error{fmt::format("cannot allocate {} on '{}': {}", size, device.info().name, reason),
+    throw Error{ErrorKind::memory,
+                fmt::format("cannot allocate {} on '{}': {}", size, device.info().name, reason),
                 "use cleat::Stream to process the data in pieces"};
 }
 
@@ -61,21 +62,22 @@ void MemoryAccount::fail(cl_int status, std::string_view action) const {
 void MemoryAccount::watch(std::shared_ptr<_cl_event> first_use) {
     const std::scoped_lock lock{mutex_};
     first_uses_.push_back(std::move(first_use));
+    has_first_uses_ = true;
 }
 
 void MemoryAccount::verify() {
+    if (!has_first_uses_) {
+        return;
+    }
     const std::scoped_lock lock{mutex_};
-    std::vector<std::shared_ptr<_cl_event>> pending;
-    for (const std::shared_ptr<_cl_event>& event : first_uses_) {
-        const cl_int status = execution_status(event.get());
+    for (auto use = first_uses_.begin(); use != first_uses_.end();) {
+        const cl_int status = execution_status(use->get());
         if (status < 0) {
             fail(status, "complete the first command on a buffer");
         }
-        if (status != CL_COMPLETE) {
-            pending.push_back(event);
-        }
+        use = status == CL_COMPLETE ? first_uses_.erase(use) : std::next(use);
     }
-    first_uses_ = std::move(pending);
+    has_first_uses_ = !first_uses_.empty();
 }
 
 } // namespace cleat::detail

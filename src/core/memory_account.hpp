@@ -5,9 +5,9 @@
 #include <cleat/device.hpp>
 
 #include <atomic>
+#include <list>
 #include <mutex>
 #include <optional>
-#include <vector>
 
 namespace cleat::detail {
 
@@ -47,7 +47,8 @@ private:
     std::uint64_t limit_;
     std::atomic<std::uint64_t> in_use_{0};
     std::mutex mutex_;
-    std::vector<std::shared_ptr<_cl_event>> first_uses_;
+    std::list<std::shared_ptr<_cl_event>> first_uses_;
+    std::atomic<bool> has_first_uses_{false}; ///< spares most calls of verify() the lock
 };
 
 } // namespace cleat::detail

@@ -42,6 +42,9 @@ void PinnedPool::Lease::download(const Queue& queue, const Region& source) {
 // NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw
 PinnedPool::~PinnedPool() {
     constexpr const char* action = "release pinned host memory";
+    if (is_forked()) {
+        return;
+    }
     for (const Block& block : free_) {
         if (cl_event transfer = block.transfer.native()) {
             check_cleanup(driver().clWaitForEvents(1, &transfer), action);

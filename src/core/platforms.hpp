@@ -3,16 +3,24 @@
 
 #include <cleat/device.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace cleat::detail {
 
+/// A device that was left out, or a call that failed while devices were listed.
+struct PlatformProblem {
+    std::string cause;
+    std::string help;
+    std::optional<DeviceKind>
+        left_out; ///< none for a failed call, after which a usable device may be missing
+};
+
 struct Platform {
     std::string name;
     std::vector<Device> devices;
-    std::vector<std::string> problems; ///< devices that were left out, or why none could be listed
-    bool has_failed = false; ///< one of the problems is a failed call, so a usable device may be missing
+    std::vector<PlatformProblem> problems;
 };
 
 /// In the loader's order. Throws if there is no loader.
@@ -22,6 +30,7 @@ inline constexpr std::string_view pocl_platform = "Portable Computing Language";
 
 bool is_nvidia(const DeviceInfo& device);
 bool is_pocl(const DeviceInfo& device);
+bool is_pocl_before(int major_version, const DeviceInfo& device);
 bool is_rusticl(const DeviceInfo& device);
 
 /// Mesa's llvmpipe silently leaves a work-item's loops after 65,535 turns in all.

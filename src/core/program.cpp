@@ -8,6 +8,7 @@
 #include "core/platforms.hpp"
 #include "core/program_cache.hpp"
 #include "core/program_state.hpp"
+#include "core/source_traits.hpp"
 #include "core/type_probe.hpp"
 #include "sliced_grid.cl.hpp"
 
@@ -81,6 +82,43 @@ std::vector<std::string> names_of(const std::vector<Signature>& signatures) {
     return names;
 }
 
+std::string with_argument_info(const std::string& flags) {
+    return "-cl-kernel-arg-info " + flags;
+}
+
+std::string with_sliced_grid(const std::string& source) {
+    return std::string{kernels::sliced_grid} + source;
+}
+
+/// Whether the program may have variables that last from one launch to the next.
+bool has_variables(cl_program program, const Device& device, std::string_view flags) {
+    if (is_nvidia(device.info())) { // it compiles OpenCL C 2.0 without claiming to
+        return flags.find("-cl-std=CL2") != std::string_view::npos;
+    }
+    if (device.info().version.starts_with("OpenCL 1.")) {
+        return false;
+    }
+    std::size_t size = 0;
+    const cl_int status = driver().clGetProgramBuildInfo(
+        program, device.native(), CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof size, &size, nullptr);
+    check(status == CL_INVALID_VALUE ? CL_SUCCESS : status, "ask for a program's variables");
+    return size != 0;
+}
+
+/// Runs a build with sliced_grid.cl. Returns why it failed, or nothing.
+template <typename Build>
+std::string obstacle_in(Build build) {
+    try {
+        build();
+        return {};
+    } catch (const Error& error) {
+        if (error.status() != CL_BUILD_PROGRAM_FAILURE) {
+            throw;
+        }
+        return fmt::format("with get_global_id and its kin redefined, {}", error.what());
+    }
+}
+
 } // namespace
 
 Owned<cl_program> build_from_source(cl_context context, const Device& device, const std::string& source,
@@ -94,14 +132,16 @@ Owned<cl_program> build_from_source(cl_context context, const Device& device, co
         const auto log = query<std::string>(driver().clGetProgramBuildInfo, program.get(), device.native(),
                                             CL_PROGRAM_BUILD_LOG);
         std::string help;
+        const bool lacks_doubles = !device.info().has_doubles && log.find("double") != std::string::npos;
         if (status == CL_INVALID_BUILD_OPTIONS) {
             help = fmt::format("the compiler does not accept the flags '{}'", flags);
-        } else if (!device.info().has_doubles && log.find("double") != std::string::npos) {
+        } else if (lacks_doubles) {
             help = "this device has no double support: use float, or another device";
         }
-        throw Error{fmt::format("the program does not build for '{}':\n{}", device.info().name,
-                                base::apply_line_directives(log, source)),
-                    help, status};
+        const std::string cause = fmt::format("the program does not build for '{}':\n{}", device.info().name,
+                                              base::apply_line_directives(log, source));
+        // Compilers differ, so the kind is left to the status, and a team tries its other devices.
+        throw lacks_doubles ? Error{ErrorKind::device, cause, help, status} : Error{cause, help, status};
     }
     check(status, "build a program");
     return program;
@@ -111,44 +151,87 @@ ProgramState::ProgramState(cl_context context, std::shared_ptr<MemoryAccount> ac
                            std::string_view source, std::string_view flags, Origin origin)
     : context_{context}, account_{std::move(account)}, device_{account_->device()}, origin_{origin},
       source_{with_line_directive(source, "source")}, flags_{flags}, needs_loop_guard_{may_lose_loops(
-                                                                         device_.info(), source)} {
+                                                                         device_.info(), source, flags)} {
+    if (evades_grid_macros(source, flags)) {
+        slicing_obstacle_ =
+            "a piece could see its own grid, through inline assembly or a header in the flags";
+    }
     build();
+    build_twins_if_unrepeatable();
+}
+
+ProgramState::ProgramState(TwinOf twin)
+    : context_{twin.whole.context_}, account_{twin.whole.account_}, device_{twin.whole.device_},
+      origin_{Origin::library}, source_{with_sliced_grid(twin.whole.source_)}, flags_{twin.whole.flags_},
+      needs_loop_guard_{twin.whole.needs_loop_guard_}, signatures_{twin.whole.signatures_} {
+    build();
+    build_twins_if_unrepeatable();
 }
 
 ProgramState::ProgramState(Device device, Owned<cl_program> adopted)
     : context_{query<cl_context>(driver().clGetProgramInfo, adopted.get(), CL_PROGRAM_CONTEXT)},
       device_{std::move(device)}, origin_{Origin::adopted}, handle_{std::move(adopted)},
-      signatures_{read_signatures(handle_.get())} {}
+      signatures_{read_signatures(handle_.get())},
+      slicing_obstacle_{"slicing builds the source again, and this one was adopted"} {}
 
 void ProgramState::build() {
-    const std::string flags = "-cl-kernel-arg-info " + flags_;
+    const std::string flags = with_argument_info(flags_);
     const CacheEntry entry{device_.info(), source_, flags};
     if (std::optional<CachedProgram> cached = entry.load()) {
         handle_ = build_from_binary(context_, device_, cached->binary, flags);
-        signatures_ = std::move(cached->signatures);
+        if (handle_) {
+            signatures_ = std::move(cached->signatures);
+            is_own_twin_ = cached->is_own_twin;
+            return;
+        }
     }
-    if (handle_) {
-        return;
+    const bool has_argument_info = compile();
+    if (signatures_.empty()) { // a twin has its original's
+        signatures_ = read_signatures(native());
+        resolve_named_types(signatures_, context_, account_, source_, flags);
+        if (!has_argument_info) {
+            warn("argument types are not checked in this program: NVIDIA's compiler cannot report them "
+                 "beside a kernel with no parameters");
+        }
     }
+    if (origin_ == Origin::user && slicing_obstacle_.empty() && has_variables(native(), device_, flags_)) {
+        slicing_obstacle_ = obstacle_in([&] {
+            handle_ = build_from_source(context_, device_, with_sliced_grid(source_),
+                                        has_argument_info ? flags : flags_);
+            is_own_twin_ = true;
+        });
+        if (!is_own_twin_) {
+            return;
+        }
+    }
+    if (entry.usable() && has_argument_info) {
+        const std::vector<std::string> names = names_of(signatures_);
+        const auto paused = KernelTurns::pause(device_.info(), {names.begin(), names.end()});
+        if (std::vector<std::uint8_t> binary = binary_of(native()); !binary.empty()) {
+            entry.store({std::move(binary), signatures_, is_own_twin_});
+        }
+    }
+}
+
+bool ProgramState::compile() {
     try {
-        handle_ = build_from_source(context_, device_, source_, flags);
+        handle_ = build_from_source(context_, device_, source_, with_argument_info(flags_));
+        return true;
     } catch (const Error& error) {
         if (!is_nvidia(device_.info()) ||
             std::string_view{error.what()}.find("ptxas") == std::string_view::npos) {
             throw;
         }
-        handle_ = build_from_source(context_, device_, source_, flags_);
-        signatures_ = read_signatures(native());
-        return warn("argument types are not checked in this program: NVIDIA's compiler cannot report them "
-                    "beside a kernel with no parameters");
     }
-    signatures_ = read_signatures(native());
-    resolve_named_types(signatures_, context_, account_, source_, flags);
-    if (entry.usable()) {
-        const std::vector<std::string> names = names_of(signatures_);
-        const auto paused = KernelTurns::pause(device_.info(), {names.begin(), names.end()});
-        if (std::vector<std::uint8_t> binary = binary_of(native()); !binary.empty()) {
-            entry.store({std::move(binary), signatures_});
+    handle_ = build_from_source(context_, device_, source_, flags_);
+    return false;
+}
+
+void ProgramState::build_twins_if_unrepeatable() {
+    if (depends_on_outside(source_, flags_)) {
+        loop_guards();
+        if (origin_ == Origin::user) {
+            sliced_twin();
         }
     }
 }
@@ -156,7 +239,7 @@ void ProgramState::build() {
 std::shared_ptr<KernelState> ProgramState::kernel(std::string_view name) {
     const auto signature = std::ranges::find(signatures_, name, &Signature::kernel);
     if (signature == signatures_.end()) {
-        throw Error{fmt::format("the program has no kernel '{}'", name),
+        throw Error{ErrorKind::usage, fmt::format("the program has no kernel '{}'", name),
                     signatures_.empty()
                         ? "it has no kernels at all: is __kernel missing?"
                         : fmt::format("its kernels are: {}", fmt::join(names_of(signatures_), ", "))};
@@ -166,17 +249,28 @@ std::shared_ptr<KernelState> ProgramState::kernel(std::string_view name) {
         create("create a kernel", driver().clCreateKernel, native(), signature->kernel.c_str()), *signature);
 }
 
-ProgramState& ProgramState::sliced_twin() {
-    const std::scoped_lock lock{twin_mutex_};
-    if (!sliced_twin_) {
-        sliced_twin_ = std::make_shared<ProgramState>(
-            context_, account_, std::string{kernels::sliced_grid} + source_, flags_, Origin::library);
+ProgramState* ProgramState::sliced_twin() {
+    if (is_own_twin_) {
+        return this;
     }
-    return *sliced_twin_;
+    const std::scoped_lock lock{twin_mutex_};
+    if (!sliced_twin_ && slicing_obstacle_.empty()) {
+        slicing_obstacle_ =
+            obstacle_in([&] { sliced_twin_ = std::make_shared<ProgramState>(TwinOf{*this}); });
+    }
+    return sliced_twin_.get();
 }
 
-Owned<cl_program> ProgramState::build_with(std::string_view appendix) const {
-    return build_from_source(context_, device_, source_ + std::string{appendix}, flags_);
+cl_program ProgramState::loop_guards() {
+    if (!needs_loop_guard_) {
+        return nullptr;
+    }
+    const std::scoped_lock lock{twin_mutex_};
+    if (!loop_guards_) {
+        const std::string source = is_own_twin_ ? with_sliced_grid(source_) : source_;
+        loop_guards_ = build_from_source(context_, device_, source + loop_guard_source(signatures_), flags_);
+    }
+    return loop_guards_.get();
 }
 
 Kernel library_kernel(const Queue& queue, std::string_view source, std::string_view flags,
@@ -188,7 +282,8 @@ Kernel library_kernel(const Queue& queue, std::string_view source, std::string_v
 
 Program::Program(const Queue& queue, std::string_view source, std::string_view flags) {
     if (source.ends_with(".cl") && source.find_first_of("\n(") == std::string_view::npos) {
-        throw Error{fmt::format("'{}' is a file's name, and a Program takes the source itself", source),
+        throw Error{ErrorKind::usage,
+                    fmt::format("'{}' is a file's name, and a Program takes the source itself", source),
                     "use Program::from_file, or cleat_embed() in CMake"};
     }
     state_ = std::make_shared<detail::ProgramState>(queue.context().native(),
@@ -205,9 +300,9 @@ Program Program::from_file(const Queue& queue, const std::string& path, std::str
     try {
         source = base::read_text_file(path);
     } catch (const std::runtime_error& error) {
-        throw Error{error.what()};
+        throw Error{ErrorKind::system, error.what()};
     }
-    if (source.find("include") == std::string::npos && flags.find("include") == std::string_view::npos) {
+    if (!detail::depends_on_outside(source, flags)) {
         // No driver takes every folder's name.
         return {queue, detail::with_line_directive(source, path), flags};
     }

@@ -2,7 +2,9 @@
 
 #include "base/cache_file.hpp"
 #include "base/cache_folder.hpp"
+#include "base/environment.hpp"
 #include "base/hash.hpp"
+#include "core/source_traits.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +14,7 @@ namespace cleat::detail {
 namespace {
 
 // An entry is CBOR. The version is part of every entry's name.
-constexpr std::string_view cache_format = "cleat program 1";
+constexpr std::string_view cache_format = "cleat program 2";
 constexpr std::uintmax_t most_cached_bytes = std::uintmax_t{512} << 20;
 
 nlohmann::json encode_parameter(const Parameter& parameter) {
@@ -48,14 +50,16 @@ std::string encode_program(const CachedProgram& program) {
         kernels.push_back({{"name", signature.kernel}, {"parameters", std::move(parameters)}});
     }
     std::string bytes;
-    nlohmann::json::to_cbor(
-        {{"kernels", std::move(kernels)}, {"binary", nlohmann::json::binary(program.binary)}}, bytes);
+    nlohmann::json::to_cbor({{"kernels", std::move(kernels)},
+                             {"binary", nlohmann::json::binary(program.binary)},
+                             {"is_own_twin", program.is_own_twin}},
+                            bytes);
     return bytes;
 }
 
 CachedProgram decode_program(std::string_view bytes) {
     const nlohmann::json entry = nlohmann::json::from_cbor(bytes);
-    CachedProgram program{.binary = entry.at("binary").get_binary()};
+    CachedProgram program{.binary = entry.at("binary").get_binary(), .is_own_twin = entry.at("is_own_twin")};
     for (const nlohmann::json& kernel : entry.at("kernels")) {
         Signature& signature = program.signatures.emplace_back(Signature{.kernel = kernel.at("name")});
         std::ranges::transform(kernel.at("parameters"), std::back_inserter(signature.parameters),
@@ -64,14 +68,14 @@ CachedProgram decode_program(std::string_view bytes) {
     return program;
 }
 
-bool reads_other_files(std::string_view source, std::string_view flags) {
-    for (std::size_t at = source.find('#'); at != std::string_view::npos; at = source.find('#', at + 1)) {
-        const std::size_t word = source.find_first_not_of(" \t", at + 1);
-        if (word != std::string_view::npos && source.substr(word).starts_with("include")) {
-            return true;
-        }
+/// What drivers add to every build's flags.
+std::string flags_from_environment() {
+    std::string flags;
+    for (const char* name :
+         {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"}) {
+        flags += base::environment(name).value_or("") + " ";
     }
-    return flags.find("-include") != std::string_view::npos;
+    return flags;
 }
 
 /// Other processes change the folder meanwhile, so an entry may be gone at any time.
@@ -95,10 +99,11 @@ void remove_oldest_entries(const std::filesystem::path& folder) {
 } // namespace
 
 CacheEntry::CacheEntry(const DeviceInfo& device, std::string_view source, std::string_view flags) {
-    if (const auto folder = base::cache_folder(); folder && !reads_other_files(source, flags)) {
+    const std::string all_flags = flags_from_environment().append(flags);
+    if (const auto folder = base::cache_folder(); folder && !depends_on_outside(source, all_flags)) {
         path_ = *folder / "programs" /
                 base::fingerprint({cache_format, device.platform, device.name, device.version,
-                                   device.driver_version, flags, source});
+                                   device.driver_version, all_flags, source});
     }
 }
 

@@ -12,6 +12,7 @@ namespace cleat::detail {
 struct CachedProgram {
     std::vector<std::uint8_t> binary;
     std::vector<Signature> signatures;
+    bool is_own_twin = false; ///< see ProgramState::sliced_twin()
 };
 
 /// The file that holds one build of one source for one version of one driver. The cache only saves time,
@@ -20,7 +21,7 @@ class CacheEntry {
 public:
     CacheEntry(const DeviceInfo& device, std::string_view source, std::string_view flags);
 
-    /// False if the cache is off, or if the build reads files that the source does not show.
+    /// False if the cache is off, or if the build depends on more than its source and flags.
     bool usable() const { return path_.has_value(); }
 
     std::optional<CachedProgram> load() const;

@@ -24,6 +24,12 @@ public:
                  std::string_view flags, Origin origin);
     ProgramState(Device device, Owned<cl_program> adopted);
 
+    /// Only for sliced_twin().
+    struct TwinOf {
+        const ProgramState& whole;
+    };
+    explicit ProgramState(TwinOf twin);
+
     cl_program native() const { return handle_.get(); }
     cl_context context() const { return context_; }
     const Device& device() const { return device_; }
@@ -32,16 +38,23 @@ public:
 
     std::shared_ptr<KernelState> kernel(std::string_view name);
 
-    /// The same source built so that a part of a launch sees the whole launch's grid.
-    ProgramState& sliced_twin();
+    /// The same source built so that a part of a launch sees the whole launch's grid. Each build has
+    /// program-scope variables of its own, so a program that has any is built that way from the start, and is
+    /// its own twin. Null if there can be none, and slicing_obstacle() then says why.
+    ProgramState* sliced_twin();
+    const std::string& slicing_obstacle() const { return slicing_obstacle_; }
 
-    /// The same source with more at its end.
-    Owned<cl_program> build_with(std::string_view appendix) const;
-
-    bool needs_loop_guard() const { return needs_loop_guard_; }
+    /// The same source with a guard for each kernel; null where none is needed. See loop_guard.hpp.
+    cl_program loop_guards();
 
 private:
     void build();
+
+    /// False if the build has to do without its parameters' types.
+    bool compile();
+
+    /// Other builds of the source normally wait until they are needed, but by then a header may have changed.
+    void build_twins_if_unrepeatable();
 
     cl_context context_;                     ///< the program's handle keeps it alive
     std::shared_ptr<MemoryAccount> account_; ///< null if adopted
@@ -53,7 +66,10 @@ private:
     Owned<cl_program> handle_;
     std::vector<Signature> signatures_;
     std::mutex twin_mutex_;
+    bool is_own_twin_ = false;
     std::shared_ptr<ProgramState> sliced_twin_;
+    std::string slicing_obstacle_;
+    Owned<cl_program> loop_guards_;
 };
 
 /// A kernel of one of the library's own programs, which are built once for each context.

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <exception>
+#include <thread>
 
 namespace cleat {
 namespace detail {
@@ -15,11 +16,19 @@ constexpr std::uint64_t batch_weight = 512;
 constexpr std::uint64_t host_bytes_per_weight = 32 << 10;
 constexpr std::uint64_t device_bytes_per_weight = 512 << 10;
 
+std::shared_ptr<QueueState> make_queue(const Context& context, Owned<cl_command_queue> handle,
+                                       const QueueOptions& options) {
+    auto queue = std::make_shared<QueueState>(context, std::move(handle), options);
+    before_exit(queue, [state = queue.get()] { state->settle(); });
+    return queue;
+}
+
 std::shared_ptr<QueueState> open_queue(const Context& context, const QueueOptions& options) {
     const cl_command_queue_properties properties = options.timing ? CL_QUEUE_PROFILING_ENABLE : 0;
-    return std::make_shared<QueueState>(context,
-                                        create("create a queue", driver().clCreateCommandQueue,
-                                               context.native(), context.device().native(), properties));
+    return make_queue(context,
+                      create("create a queue", driver().clCreateCommandQueue, context.native(),
+                             context.device().native(), properties),
+                      options);
 }
 
 std::shared_ptr<QueueState> adopt_queue(cl_command_queue native) {
@@ -27,20 +36,25 @@ std::shared_ptr<QueueState> adopt_queue(cl_command_queue native) {
     const auto get_info = driver().clGetCommandQueueInfo;
     if ((query<cl_command_queue_properties>(get_info, native, CL_QUEUE_PROPERTIES) &
          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
-        throw Error{"cannot adopt an out-of-order queue: cleat relies on the order of commands",
+        throw Error{ErrorKind::usage,
+                    "cannot adopt an out-of-order queue: cleat relies on the order of commands",
                     "make a Queue from a Context that adopts the queue's cl_context"};
     }
     const Device device{query<cl_device_id>(get_info, native, CL_QUEUE_DEVICE)};
-    return std::make_shared<QueueState>(
-        Context{query<cl_context>(get_info, native, CL_QUEUE_CONTEXT), device}, std::move(handle));
+    return make_queue(Context{query<cl_context>(get_info, native, CL_QUEUE_CONTEXT), device},
+                      std::move(handle), {});
 }
 
 } // namespace
 
-QueueState::QueueState(Context context, Owned<cl_command_queue> handle)
-    : context_{std::move(context)}, account_{Access::state(context_).account()}, handle_{std::move(handle)} {}
+QueueState::QueueState(Context context, Owned<cl_command_queue> handle, const QueueOptions& options)
+    : context_{std::move(context)}, account_{Access::state(context_).account()}, handle_{std::move(handle)},
+      slices_long_launches_{options.slice_long_launches.value_or(context_.device().info().has_watchdog)} {}
 
 QueueState::~QueueState() {
+    if (is_forked()) {
+        return;
+    }
     const bool reported = failure_reported_ || std::uncaught_exceptions() > 0;
     try {
         finish();
@@ -54,7 +68,7 @@ QueueState::~QueueState() {
 Queue QueueState::take_sibling() {
     const std::scoped_lock lock{siblings_mutex_};
     if (siblings_.empty()) {
-        return Queue{context_};
+        return Queue{context_, {.slice_long_launches = slices_long_launches_}};
     }
     Queue sibling = std::move(siblings_.back());
     siblings_.pop_back();
@@ -132,7 +146,22 @@ Event QueueState::mark() const {
     return event;
 }
 
+void QueueState::settle() noexcept try {
+    // A command may be waiting for a user event that nobody will complete now.
+    constexpr std::chrono::seconds patience{30};
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const Event end = mark();
+    while (execution_status(end.native()) > CL_COMPLETE && std::chrono::steady_clock::now() < deadline) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+} catch (const std::exception& error) {
+    if (!failure_reported_.exchange(true)) {
+        warn(error.what());
+    }
+}
+
 void QueueState::finish() {
+    require_not_forked();
     const std::scoped_lock lock{mutex_};
     try {
         // On rusticl 22, clFinish waits only if some command has not been flushed yet.
@@ -180,7 +209,7 @@ void Queue::wait_for(const Event& event) const {
     cl_event awaited = event.native();
     const cl_int status = detail::driver().clEnqueueBarrierWithWaitList(native(), 1, &awaited, nullptr);
     if (status == CL_INVALID_CONTEXT) {
-        throw Error{"a queue cannot wait for an event of another context",
+        throw Error{ErrorKind::usage, "a queue cannot wait for an event of another context",
                     "wait on the host, with Event::wait()", status};
     }
     detail::check(status, "make a queue wait for an event");

@@ -19,7 +19,7 @@ namespace cleat::detail {
 /// batch before the last, so the device always has work while memory stays flat.
 class QueueState {
 public:
-    QueueState(Context context, Owned<cl_command_queue> handle);
+    QueueState(Context context, Owned<cl_command_queue> handle, const QueueOptions& options);
     QueueState(const QueueState&) = delete;
     QueueState& operator=(const QueueState&) = delete;
     ~QueueState();
@@ -29,6 +29,7 @@ public:
     const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
     MemoryAccount& account() const { return *account_; }
+    bool slices_long_launches() const { return slices_long_launches_; }
 
     /// Calls `command` with a place for its event, which is null unless the caller wants `event` or this is
     /// the first use of one of the `buffers`. Returns its status.
@@ -69,6 +70,9 @@ public:
     Event mark() const;
     void finish();
 
+    /// Lets the pending commands end while the driver is whole, for a queue that is alive at the exit.
+    void settle() noexcept;
+
 private:
     struct Batch {
         Event end;
@@ -82,6 +86,7 @@ private:
     Context context_;
     std::shared_ptr<MemoryAccount> account_;
     std::shared_ptr<_cl_command_queue> handle_;
+    bool slices_long_launches_;
     ScratchPool scratch_;
     std::mutex siblings_mutex_;
     std::vector<Queue> siblings_;

@@ -5,9 +5,19 @@
 namespace cleat::detail {
 namespace {
 
-Space space_of(cl_kernel_arg_address_qualifier qualifier, bool is_pointer, bool is_object) {
-    if (!is_pointer) {
-        return is_object ? Space::object : Space::value;
+Space space_of(std::string_view type_name, cl_kernel_arg_address_qualifier qualifier, bool has_access,
+               bool is_pipe) {
+    if (is_pipe || type_name == "queue_t") {
+        return Space::other_object;
+    }
+    if (type_name == "sampler_t") {
+        return Space::sampler;
+    }
+    if (has_access) {
+        return Space::image;
+    }
+    if (qualifier == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        return Space::value;
     }
     if (qualifier == CL_KERNEL_ARG_ADDRESS_LOCAL) {
         return Space::local;
@@ -26,26 +36,39 @@ Parameter read_parameter(cl_kernel kernel, cl_uint index) {
     check(status, "query a kernel's parameters");
 
     auto type_name = query<std::string>(get_info, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    const bool is_object =
-        type_name == "sampler_t" || type_name == "queue_t" ||
-        query<cl_kernel_arg_access_qualifier>(get_info, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER) !=
-            CL_KERNEL_ARG_ACCESS_NONE;
+    const auto access =
+        query<cl_kernel_arg_access_qualifier>(get_info, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    const auto qualifiers =
+        query<cl_kernel_arg_type_qualifier>(get_info, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+    const Space space = space_of(type_name, address, access != CL_KERNEL_ARG_ACCESS_NONE,
+                                 (qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0);
     const bool has_star = type_name.ends_with('*');
-    const bool is_pointer = !is_object && address != CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    const bool is_pointer = !is_object(space) && space != Space::value;
     if (has_star) {
         type_name.erase(type_name.find_last_not_of(" ", type_name.size() - 2) + 1);
     } else if (is_pointer) {
         type_name = "void"; // a typedef of a pointer, whose pointee has no name here
     }
-    const auto qualifiers =
-        query<cl_kernel_arg_type_qualifier>(get_info, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
-    const Space space = space_of(address, is_pointer, is_object);
     return {.name = query<std::string>(get_info, kernel, index, CL_KERNEL_ARG_NAME),
             .type_name = type_name,
             .space = space,
             .is_const =
                 space == Space::constant || (is_pointer && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0),
             .type = builtin_type(type_name)};
+}
+
+std::string describe_contents(ElementSet contents) {
+    if (contents == any_element) {
+        return {};
+    }
+    if (contents == any_integer) {
+        return " of integers";
+    }
+    std::vector<std::string_view> names;
+    for (; contents != 0; contents &= contents - 1) {
+        names.push_back(traits_of(static_cast<ElementType>(std::countr_zero(contents))).opencl_name);
+    }
+    return fmt::format(" of {}", fmt::join(names, " or "));
 }
 
 } // namespace
@@ -75,7 +98,9 @@ Signature read_signature(cl_kernel kernel) {
 
 std::string describe(const ValueType& type) {
     if (!type.scalar) {
-        return fmt::format("{}-byte struct", type.size);
+        return type.contents == 0
+                   ? "long double"
+                   : fmt::format("{}-byte struct{}", type.size, describe_contents(type.contents));
     }
     const std::string_view scalar = traits_of(*type.scalar).opencl_name;
     return type.width == 1 ? std::string{scalar} : fmt::format("{}{}", scalar, type.width);

@@ -11,8 +11,12 @@
 
 namespace cleat::detail {
 
-/// Where a parameter's data is. `object` is an image, a sampler or the like.
-enum class Space { unknown, value, global, constant, local, object };
+/// Where a parameter's data is. `other_object` is a pipe or a device's queue.
+enum class Space { unknown, value, global, constant, local, image, sampler, other_object };
+
+inline bool is_object(Space space) {
+    return space == Space::image || space == Space::sampler || space == Space::other_object;
+}
 
 struct Parameter {
     std::string name;
@@ -33,7 +37,7 @@ std::optional<ValueType> builtin_type(std::string_view name);
 /// Typedefs and structs are left without a type. Without -cl-kernel-arg-info, every space is unknown.
 Signature read_signature(cl_kernel kernel);
 
-/// "float4", or "12-byte struct".
+/// "float4", "12-byte struct", or "8-byte struct of float".
 std::string describe(const ValueType& type);
 
 /// "__global const float* x".

@@ -4,7 +4,8 @@
 // Any function can read the global offset, so that carries the description (see slicing.cpp):
 //   offset 0   the piece's first group
 //   offset 1   the number of groups along x
-//   offset 2   the dimensions in 2 bits, then the groups along y; in 3-D those take 14 bits, and z follows
+//   offset 2   the dimensions in 2 bits, then the groups along y; in 3-D those take 14 bits, and z follows.
+//              Bit 30 marks a piece. Without it, the launch is a whole one, and the driver's values stand.
 
 uint cleat_offset(uint axis) {
 #ifdef POCL_DEVICE_ADDRESS_BITS
@@ -15,12 +16,19 @@ uint cleat_offset(uint axis) {
     return offset;
 }
 
+bool cleat_is_whole(void) {
+    return (cleat_offset(2) >> 30) == 0;
+}
+
 uint cleat_work_dim(void) {
-    return cleat_offset(2) & 3;
+    return cleat_is_whole() ? get_work_dim() : cleat_offset(2) & 3;
 }
 
 size_t cleat_num_groups(uint axis) {
-    const uint rest = cleat_offset(2) >> 2;
+    if (cleat_is_whole()) {
+        return get_num_groups(axis);
+    }
+    const uint rest = (cleat_offset(2) >> 2) & 0xfffffff;
     if (axis == 0) {
         return cleat_offset(1);
     }
@@ -34,6 +42,9 @@ size_t cleat_num_groups(uint axis) {
 }
 
 size_t cleat_group_id(uint axis) {
+    if (cleat_is_whole()) {
+        return get_group_id(axis);
+    }
     const uint group = cleat_offset(0) + (uint)get_group_id(0);
     if (axis >= cleat_work_dim()) {
         return 0;
@@ -49,16 +60,28 @@ size_t cleat_group_id(uint axis) {
 }
 
 size_t cleat_global_size(uint axis) {
+    if (cleat_is_whole()) {
+        return get_global_size(axis);
+    }
     return axis < 3 ? cleat_num_groups(axis) * get_local_size(axis) : 1;
 }
 
 size_t cleat_global_id(uint axis) {
+    if (cleat_is_whole()) {
+        return get_global_id(axis);
+    }
     return axis < 3 ? cleat_group_id(axis) * get_local_size(axis) + get_local_id(axis) : 0;
 }
 
+size_t cleat_global_offset(uint axis) {
+    return cleat_is_whole() ? get_global_offset(axis) : 0;
+}
+
 size_t cleat_global_linear_id(void) {
-    return (cleat_global_id(2) * cleat_global_size(1) + cleat_global_id(1)) * cleat_global_size(0) +
-           cleat_global_id(0);
+    const size_t x = cleat_global_id(0) - cleat_global_offset(0);
+    const size_t y = cleat_global_id(1) - cleat_global_offset(1);
+    const size_t z = cleat_global_id(2) - cleat_global_offset(2);
+    return (z * cleat_global_size(1) + y) * cleat_global_size(0) + x;
 }
 
 #undef get_work_dim
@@ -74,4 +97,4 @@ size_t cleat_global_linear_id(void) {
 #define get_global_size cleat_global_size
 #define get_global_id cleat_global_id
 #define get_global_linear_id cleat_global_linear_id
-#define get_global_offset(axis) ((size_t)0)
+#define get_global_offset cleat_global_offset

@@ -40,19 +40,21 @@ std::optional<std::array<std::size_t, 3>> encode_grid(const Grid& grid) {
     if (volume(groups) >= 1U << 30 || groups[1] >= 1U << (is_3d ? 14 : 28) || groups[2] >= 1U << 14) {
         return std::nullopt;
     }
+    constexpr std::uint64_t piece_mark = 1U << 30;
     const std::uint64_t rest = is_3d ? groups[1] | groups[2] << 14 : groups[1];
-    return {{0, groups[0], rest << 2 | grid.dimensions()}};
+    return {{0, groups[0], piece_mark | rest << 2 | grid.dimensions()}};
 }
 
 } // namespace
 
-bool is_sliced_by_default(const KernelState& kernel, const Grid& grid) {
+bool is_sliced_by_default(const QueueState& queue, const KernelState& kernel, const Grid& grid) {
     const DeviceInfo& device = kernel.program().device().info();
-    if (!device.has_watchdog || kernel.program().origin() != Origin::user) {
+    if (!queue.slices_long_launches() || kernel.program().origin() != Origin::user) {
         return false;
     }
     const Grid grouped = with_some_group(kernel, grid);
-    return volume(group_counts(grouped)) > device.compute_units && encode_grid(grouped);
+    return volume(group_counts(grouped)) > device.compute_units && encode_grid(grouped) &&
+           kernel.program().sliced_twin() != nullptr;
 }
 
 std::uint64_t next_piece_size(std::uint64_t groups, std::chrono::nanoseconds elapsed,
@@ -67,16 +69,18 @@ std::uint64_t next_piece_size(std::uint64_t groups, std::chrono::nanoseconds ela
 void launch_sliced(QueueState& queue, KernelState& kernel, const Grid& grid,
                    std::span<const Argument> arguments, const Slicing& slicing, Event* event) {
     const std::string& name = kernel.signature().kernel;
-    if (kernel.program().origin() == Origin::adopted) {
-        throw Error{
-            fmt::format("cannot slice kernel '{}': slicing builds the source again, and this one was adopted",
-                        name),
-            "build it with cleat::Program"};
+    ProgramState* const twin_program = kernel.program().sliced_twin();
+    if (twin_program == nullptr) {
+        throw Error{ErrorKind::usage,
+                    fmt::format("cannot slice kernel '{}': {}", name, kernel.program().slicing_obstacle()),
+                    kernel.program().origin() == Origin::adopted ? "build it with cleat::Program"
+                                                                 : "launch it with run()"};
     }
     const Grid grouped = with_some_group(kernel, grid);
     std::optional<std::array<std::size_t, 3>> offset = encode_grid(grouped);
     if (!offset) {
         throw Error{
+            ErrorKind::usage,
             fmt::format("cannot slice kernel '{}': it has {} work-groups", name,
                         describe_shape(group_counts(grouped), grid.dimensions())),
             "use larger groups: under 2^30 in all, and in three dimensions under 16,384 along y and z"};
@@ -87,7 +91,7 @@ void launch_sliced(QueueState& queue, KernelState& kernel, const Grid& grid,
         return enqueue_launch(queue, kernel, grouped, arguments, nullptr, event);
     }
 
-    const std::shared_ptr<KernelState> twin = kernel.program().sliced_twin().kernel(name);
+    const std::shared_ptr<KernelState> twin = twin_program->kernel(name);
     // Fewer groups than compute units end no sooner. A cheap start says little about the rest, hence the cap.
     const std::uint64_t least = kernel.program().device().info().compute_units;
     const std::uint64_t most = std::max(least, total / 16);

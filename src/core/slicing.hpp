@@ -6,7 +6,7 @@
 namespace cleat::detail {
 
 /// True for a user's kernel on a device with a watchdog, if the grid has more groups than run at once.
-bool is_sliced_by_default(const KernelState& kernel, const Grid& grid);
+bool is_sliced_by_default(const QueueState& queue, const KernelState& kernel, const Grid& grid);
 
 /// Runs a checked grid to its end.
 void launch_sliced(QueueState& queue, KernelState& kernel, const Grid& grid,

@@ -22,7 +22,8 @@ constexpr std::size_t small_transfer = 256 << 10;
 void require_same_size(std::string_view action, std::uint64_t source, std::uint64_t target,
                        std::size_t element_size) {
     if (source != target) {
-        throw Error{fmt::format("cannot {} {} into room for {}", action,
+        throw Error{ErrorKind::usage,
+                    fmt::format("cannot {} {} into room for {}", action,
                                 base::counted(source / element_size, "element"),
                                 base::with_commas(target / element_size)),
                     "both sides need the same size: resize the host's range, or slice() the view"};
@@ -122,7 +123,8 @@ void Queue::copy_bytes(const detail::Region& source, const detail::Region& targe
     }
     const auto [lower, upper] = std::minmax({source.offset(), target.offset()});
     if (source.native() == target.native() && upper - lower < source.size()) {
-        throw Error{fmt::format("cannot copy {} from index {} to index {} of one buffer: the two overlap",
+        throw Error{ErrorKind::usage,
+                    fmt::format("cannot copy {} from index {} to index {} of one buffer: the two overlap",
                                 base::counted(source.size() / element_size, "element"),
                                 base::with_commas(source.offset() / element_size),
                                 base::with_commas(target.offset() / element_size)),
@@ -155,6 +157,9 @@ std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writab
     ++region.memory()->mappings(use);
     // The unmapping is waited for, so that any queue may use the buffer once the mapping has ended.
     const auto unmap = [queue = state_, memory = region.memory(), use](void* mapped) {
+        if (detail::is_forked()) {
+            return;
+        }
         cl_int result =
             driver().clEnqueueUnmapMemObject(queue->native(), memory->native(), mapped, 0, nullptr, nullptr);
         if (result == CL_SUCCESS) {

@@ -11,26 +11,29 @@
 namespace cleat::detail {
 namespace {
 
-using NamedTypes = std::map<std::string, ValueType>;
-
-/// What the probe writes for one type: its size, and its width as a vector of each scalar.
+/// What the probe writes for one type: whether it is a sampler, its size, and its width as a vector of each
+/// scalar.
 struct ProbedType {
+    cl_uint is_sampler;
     cl_uint size;
     std::array<cl_uint, element_traits.size()> widths;
 };
+
+using NamedTypes = std::map<std::string, ProbedType>;
 
 bool needs_probe(const Parameter& parameter) {
     const bool has_no_name =
         parameter.type_name == "void" || parameter.type_name.find('(') != std::string::npos;
     return !parameter.type && !has_no_name && parameter.space != Space::unknown &&
-           parameter.space != Space::object;
+           !is_object(parameter.space);
 }
 
 std::string probe_source(const NamedTypes& types, const DeviceInfo& device) {
     std::string source =
         fmt::format("\n{}\n__kernel void cleat_probe(__global uint* cleat_out) {{\n", kernels::type_probe);
     for (const auto& [name, unknown] : types) {
-        source += fmt::format("*cleat_out++ = sizeof({});\n", name);
+        source += fmt::format(
+            "*cleat_out++ = CLEAT_PROBE_SAME({0}, sampler_t);\n*cleat_out++ = sizeof({0});\n", name);
         for (const ElementTraits& scalar : element_traits) {
             const bool exists =
                 scalar.opencl_name != "half" && (scalar.opencl_name != "double" || device.has_doubles);
@@ -110,10 +113,16 @@ void resolve_named_types(std::vector<Signature>& signatures, cl_context context,
     const std::vector<ProbedType> probed = run_probe(context, account, program.get(), types.size());
     auto next = probed.begin();
     for (auto& [name, type] : types) {
-        type = value_type_from(*next++);
+        type = *next++;
     }
     for (Parameter* parameter : waiting) {
-        parameter->type = types.at(parameter->type_name);
+        const ProbedType& probed_type = types.at(parameter->type_name);
+        const ValueType type = value_type_from(probed_type);
+        if (probed_type.is_sampler != 0 && !type.scalar) { // a compiler's sampler_t may be an integer
+            parameter->space = Space::sampler;
+        } else {
+            parameter->type = type;
+        }
     }
 }
 

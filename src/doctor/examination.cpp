@@ -39,9 +39,9 @@ const char* advice_on_empty(const std::string& platform) {
 Findings examine_platforms() {
     Findings findings;
     for (const detail::Platform& platform : detail::survey_platforms()) {
-        for (const std::string& problem : platform.problems) {
-            findings.push_back({Status::problem, "platform", fmt::format("'{}': {}", platform.name, problem),
-                                "update that driver"});
+        for (const detail::PlatformProblem& problem : platform.problems) {
+            findings.push_back({Status::problem, "platform",
+                                fmt::format("'{}': {}", platform.name, problem.cause), problem.help});
         }
         if (platform.devices.empty() && platform.problems.empty()) {
             findings.push_back({Status::warning, "platform", fmt::format("'{}' has no device", platform.name),
@@ -69,8 +69,8 @@ std::vector<Device> usable_devices(std::size_t expected) {
     std::string problems;
     for (const detail::Platform& platform : detail::survey_platforms()) {
         devices.insert(devices.end(), platform.devices.begin(), platform.devices.end());
-        for (const std::string& problem : platform.problems) {
-            problems += "; " + problem;
+        for (const detail::PlatformProblem& problem : platform.problems) {
+            problems += "; " + problem.cause;
         }
     }
     if (devices.size() != expected) {

@@ -1,5 +1,6 @@
 #include "flow/dispatcher.hpp"
 
+#include "core/access.hpp"
 #include "core/parallel.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +13,19 @@
 namespace cleat::detail {
 namespace {
 
+enum class Blame {
+    device,
+    caller,
+    unknown ///< as for source that does not build: it was the device's fault if another one gets through
+};
+
+Blame blame_for(const Error& error) {
+    if (error.kind() == ErrorKind::device || error.kind() == ErrorKind::memory) {
+        return Blame::device;
+    }
+    return Access::is_kind_inferred(error) ? Blame::unknown : Blame::caller;
+}
+
 class Dispatcher {
 public:
     Dispatcher(const TeamState& team, const Job& job)
@@ -22,6 +36,9 @@ public:
         run_in_parallel(job_.workers.size(), [this](std::size_t worker) { serve(worker); });
         if (ending_) {
             std::rethrow_exception(ending_);
+        }
+        for (const std::string& warning : warnings_if_done_) {
+            team_.warn(warning);
         }
         return shares_;
     }
@@ -49,10 +66,8 @@ private:
                 const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
                 record(worker, std::exchange(piece, {})->count, elapsed.count());
             }
-        } catch (const Cancelled&) {
-            throw;
         } catch (const Error& error) {
-            if (!hand_over(job_.workers[worker].device, piece, error)) {
+            if (blame_for(error) == Blame::caller || !hand_over(job_.workers[worker].device, piece, error)) {
                 throw;
             }
         }
@@ -145,9 +160,12 @@ private:
             }
         }
         changed_.notify_all();
-        if (is_news) {
-            team_.warn(fmt::format("'{}' failed, and the other devices do its share: {}",
-                                   team_.devices()[device].info().name, error.what()));
+        const std::string warning = fmt::format("'{}' failed, and the other devices do its share: {}",
+                                                team_.devices()[device].info().name, error.what());
+        if (is_news && blame_for(error) == Blame::device) {
+            team_.warn(warning);
+        } else if (is_news) {
+            warnings_if_done_.push_back(warning);
         }
         return true;
     }
@@ -171,12 +189,14 @@ private:
     std::vector<Portion> redo_;
     std::vector<std::uint64_t> shares_;
     std::vector<bool> failed_;
+    std::vector<std::string> warnings_if_done_;
     std::exception_ptr ending_;
 };
 
 } // namespace
 
 std::vector<std::uint64_t> dispatch(const TeamState& team, const Job& job) {
+    require_not_forked();
     return Dispatcher{team, job}.run();
 }
 

@@ -104,7 +104,7 @@ void Lane::fill(std::size_t array, const Portion& piece, std::span<std::byte> by
     }
     on_host([&] {
         if (read_source(source, piece.first, bytes) != piece.count) {
-            throw Error{"a stream ended before its stated length"};
+            throw Error{ErrorKind::usage, "a stream ended before its stated length"};
         }
     });
 }

@@ -14,8 +14,8 @@ namespace cleat::detail {
 namespace {
 
 [[noreturn]] void reject_lengths(std::uint64_t shorter, std::string_view longer) {
-    throw Error{fmt::format("the arrays differ in length: one has {}, another {}",
-                            base::counted(shorter, "element"), longer)};
+    throw Error{ErrorKind::usage, fmt::format("the arrays differ in length: one has {}, another {}",
+                                              base::counted(shorter, "element"), longer)};
 }
 
 std::optional<std::uint64_t> length_of(const StreamedArray& array) {
@@ -77,7 +77,8 @@ std::vector<WorkerPlan> plan_lanes(TeamState& team, std::size_t device, std::spa
         bytes_per_element += array.type().size;
     }
     if (widest > PinnedPool::block_size) {
-        throw Error{fmt::format("cannot stream elements of {}: the limit is {}", base::format_bytes(widest),
+        throw Error{ErrorKind::usage,
+                    fmt::format("cannot stream elements of {}: the limit is {}", base::format_bytes(widest),
                                 base::format_bytes(PinnedPool::block_size))};
     }
 
@@ -119,7 +120,8 @@ std::vector<std::uint64_t> stream_through(const Team& team, std::span<const Stre
         })) {
         job.pull = [&](std::uint64_t first, std::uint64_t most) { return pull_piece(arrays, first, most); };
     } else if (!job.count) {
-        throw Error{"nothing tells the number of elements to stream", "pass a Stream, or a Sink over memory"};
+        throw Error{ErrorKind::usage, "nothing tells the number of elements to stream",
+                    "pass a Stream, or a Sink over memory"};
     }
     for (std::size_t device = 0; device < team.devices().size(); ++device) {
         std::ranges::copy(plan_lanes(state, device, arrays, job), std::back_inserter(job.workers));

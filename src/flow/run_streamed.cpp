@@ -58,13 +58,13 @@ private:
             for (const StreamedArray& other : arrays_) {
                 if (output.target != nullptr && &other != &output &&
                     overlap(output.target->memory, other.memory())) {
-                    throw Error{"a Sink overlaps another array of the same streamed launch",
+                    throw Error{ErrorKind::usage, "a Sink overlaps another array of the same streamed launch",
                                 "to change an array, pass it once, as Sink::in_place()"};
                 }
             }
         }
         if (std::ranges::count(arrays_, nullptr, &StreamedArray::target) == std::ssize(arrays_)) {
-            throw Error{"a streamed launch has no Sink, so its results would be lost",
+            throw Error{ErrorKind::usage, "a streamed launch has no Sink, so its results would be lost",
                         "pass its output as cleat::Sink{array}"};
         }
     }

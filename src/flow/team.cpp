@@ -8,7 +8,7 @@ namespace detail {
 TeamState::TeamState(std::vector<Device> devices, TeamOptions options)
     : devices_{std::move(devices)}, options_{std::move(options)}, members_(devices_.size()) {
     if (devices_.empty()) {
-        throw Error{"a team needs at least one device", "take them from Device::all()"};
+        throw Error{ErrorKind::usage, "a team needs at least one device", "take them from Device::all()"};
     }
 }
 
@@ -20,7 +20,8 @@ const Queue& TeamState::queue(std::size_t device) {
     Member& member = members_.at(device);
     const std::scoped_lock lock{member.opening};
     if (!member.queue) {
-        member.queue.emplace(Context{devices_[device], {.memory_limit = options_.memory_limit}});
+        member.queue.emplace(Context{devices_[device], {.memory_limit = options_.memory_limit}},
+                             options_.queue);
     }
     return *member.queue;
 }
@@ -56,7 +57,8 @@ const std::vector<Device>& Team::devices() const {
 std::vector<std::uint64_t> Team::split(std::uint64_t count, const std::function<Work(const Queue&)>& prepare,
                                        const SplitOptions& options) const {
     if (options.grain == 0) {
-        throw Error{"cannot split a job with a grain of 0", "the grain is the size of the smallest piece"};
+        throw Error{ErrorKind::usage, "cannot split a job with a grain of 0",
+                    "the grain is the size of the smallest piece"};
     }
     detail::Job job{.count = count, .progress = options.progress};
     for (std::size_t device = 0; device < devices().size(); ++device) {

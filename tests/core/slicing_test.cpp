@@ -23,6 +23,21 @@ TEST_F(SlicedLaunches, ShowEveryWorkItemTheWholeGrid) {
     }
 }
 
+// A program with program-scope variables runs its whole launches in the twin too.
+TEST_F(SlicedLaunches, HaveATwinThatAlsoRunsWholeLaunches) {
+    const Kernel places = Program{queue, kernels::places}.kernel("places");
+    const Kernel twin =
+        detail::Access::kernel(detail::Access::state(places).program().sliced_twin()->kernel("places"));
+    for (const Grid& grid : {Grid{24}.in_groups_of(4), Grid(12, 6, 5).in_groups_of(4, 2, 1)}) {
+        const std::vector<unsigned> blank(22 * grid.items()[0] * grid.items()[1] * grid.items()[2], 99);
+        const auto expected = queue.upload(blank);
+        const auto got = queue.upload(blank);
+        queue.run(places, grid, expected);
+        queue.run(twin, grid, got);
+        EXPECT_TRUE(queue.download(got) == queue.download(expected)) << grid.dimensions() << " dimensions";
+    }
+}
+
 TEST_F(SlicedLaunches, ReportProgressAndCanBeCancelled) {
     constexpr int items = 1 << 18;
     const Kernel increment = basic_kernel(queue, "increment");
@@ -44,8 +59,8 @@ TEST(Watchdogs, GetSlicedLaunchesByDefault) {
     const Kernel add_to_each = basic_kernel(queue, "add_to_each");
     const auto& state = detail::Access::state(add_to_each);
     constexpr std::size_t count = 100'003;
-    EXPECT_TRUE(detail::is_sliced_by_default(state, count));
-    EXPECT_FALSE(detail::is_sliced_by_default(state, 1));
+    EXPECT_TRUE(detail::is_sliced_by_default(detail::Access::state(queue), state, count));
+    EXPECT_FALSE(detail::is_sliced_by_default(detail::Access::state(queue), state, 1));
 
     const auto values = queue.upload(std::vector<int>(count, 1));
     const Event event = queue.submit(add_to_each, count, values, 2);

@@ -69,3 +69,23 @@ def test_a_broken_icd_file(tmp_path, content, expected):
 def test_a_platform_with_no_device():
     _, complaints = examine(POCL_DEVICES="none")
     assert "'Portable Computing Language' has no device" in complaints and "POCL_DEVICES" in complaints
+
+
+@pytest.mark.parametrize("platform, advice", [("Clover", "RUSTICL_ENABLE"), ("Other", "another device")])
+def test_a_gpu_that_is_too_old(tmp_path, platform, advice):
+    (tmp_path / "old.icd").write_text(f"{BUILD}/tests/doctor/libold_driver.so\n")
+    (tmp_path / "pocl.icd").write_text("libpocl.so.2\n")
+    machine = {"OCL_ICD_VENDORS": str(tmp_path), "OCL_ICD_FILENAMES": "", "OLD_PLATFORM": platform,
+               "CLEAT_DEVICE": ""}
+    cause = "'Old GPU' has OpenCL 1.1, and cleat needs OpenCL 1.2"
+
+    by_default = cleat("sum", "--iota", 3, env=machine)
+    assert by_default.returncode == 0 and by_default.stderr.count(cause) == 1
+    on_the_gpu = cleat("sum", "--iota", 3, "--device", "gpu", env=machine)
+    assert on_the_gpu.returncode != 0 and cause in on_the_gpu.stderr
+    on_the_cpu = cleat("sum", "--iota", 3, "--device", "cpu", env=machine)
+    assert on_the_cpu.returncode == 0 and cause not in on_the_cpu.stderr
+
+    working, complaints = examine(**machine)
+    assert working == 1
+    assert cause in complaints and advice in complaints and "update that driver" not in complaints

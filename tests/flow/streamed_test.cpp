@@ -49,6 +49,18 @@ TEST_P(Streamed, KernelsRunOverArraysLargerThanTheDevice) {
     EXPECT_EQ(Buffer<char>(queue, 600'000).size(), 600'000) << "what is kept for the next job gives way";
 }
 
+TEST_P(Streamed, TemporariesAreKeptAlive) {
+    std::optional<Stream<int>> first{Stream{std::vector<int>(xs)}};
+    const Stream<int> copy = *first;
+    first.reset();
+    // These take the place of whatever was freed too early.
+    const std::vector<std::vector<int>> neighbours(4, std::vector<int>(count, -1));
+    run_streamed(queue, weigh, {copy, Stream{ys}, Sink{results}, 3, Piece::first});
+    EXPECT_TRUE(results == expected);
+    EXPECT_EQ(detail::source_of(Stream{xs}).memory.data(), std::as_bytes(std::span{xs}).data())
+        << "others are not copied";
+}
+
 TEST_P(Streamed, ElementsMayComeFromAndGoToFunctions) {
     const Stream<std::int16_t> anywhere{count, [&](std::uint64_t first, std::span<std::int16_t> room) {
                                             std::copy_n(&ys[first], room.size(), room.begin());

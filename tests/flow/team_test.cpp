@@ -102,6 +102,35 @@ TEST_F(Teams, DoNotRetryWhatIsNoDevicesFault) {
     EXPECT_TRUE(warnings.empty());
 }
 
+TEST_F(Teams, EndAtTheFirstWrongArgument) {
+    const auto prepare = [&](const Queue& queue) {
+        if (queue.device().info().name == "shaky") {
+            queue.run(Program{queue, "__kernel void take(float gain) {}"}.kernel("take"), 1, 2);
+        }
+        return visit();
+    };
+    EXPECT_THAT([&] { team.split(count, prepare); }, fails_as(ErrorKind::usage, "'float gain'"));
+    EXPECT_TRUE(warnings.empty());
+}
+
+TEST_F(Teams, BlameNoDeviceForSourceThatNoneBuilds) {
+    const auto prepare = [&](const Queue& queue) {
+        const Program program{queue, "nonsense"};
+        return visit();
+    };
+    EXPECT_THAT([&] { team.split(count, prepare); }, fails_as(ErrorKind::usage, "does not build"));
+    EXPECT_TRUE(warnings.empty());
+}
+
+TEST_F(Teams, DoWithoutADeviceThatLacksMemory) {
+    const auto prepare = [&](const Queue& queue) {
+        const Buffer<char> buffer{queue, queue.device().info().name == "shaky" ? 1ULL << 50 : 1};
+        return visit();
+    };
+    EXPECT_THAT(team.split(count, prepare), ElementsAre(count, 0));
+    EXPECT_THAT(warnings, ElementsAre(testing::HasSubstr("cannot allocate")));
+}
+
 TEST_F(Teams, CanBeCancelled) {
     EXPECT_THROW(team.split(count, [&](const Queue&) { return visit(); },
                             {.progress = [](auto, auto) { return false; }}),

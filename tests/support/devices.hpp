@@ -42,4 +42,12 @@ auto fails_with(const Parts&... parts) {
     return testing::ThrowsMessage<Error>(testing::AllOf(testing::HasSubstr(parts)...));
 }
 
+/// The same for an Error of one kind.
+template <typename... Parts>
+auto fails_as(ErrorKind kind, const Parts&... parts) {
+    return testing::Throws<Error>(
+        testing::AllOf(testing::Property(&Error::kind, kind),
+                       testing::Property(&Error::what, testing::HasSubstr(parts))...));
+}
+
 } // namespace cleat::test

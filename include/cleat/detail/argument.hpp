@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cleat/buffer.hpp>
-#include <cleat/detail/element_type.hpp>
+#include <cleat/detail/contents.hpp>
 
 #include <array>
 #include <bit>
@@ -11,27 +11,13 @@
 
 namespace cleat::detail {
 
-/// A scalar, a vector of scalars, or (with no `scalar`) any other type, known only by its size.
+/// A scalar, a vector of scalars, or (with no `scalar`) any other type.
 struct ValueType {
     std::optional<ElementType> scalar;
     std::size_t width = 1;
     std::size_t size = 0;
+    ElementSet contents = any_element; ///< what a type with no `scalar` may hold
 };
-
-template <typename T>
-concept Number = std::is_arithmetic_v<T> && sizeof(T) <= 8 &&
-                 !std::is_same_v<std::remove_cv_t<T>, long double>;
-
-template <Number T>
-constexpr ElementType element_type_of() {
-    if constexpr (std::is_floating_point_v<T>) {
-        return sizeof(T) == 4 ? ElementType::float32 : ElementType::float64;
-    } else {
-        // OpenCL's char is signed on every host.
-        constexpr bool is_signed = std::is_signed_v<T> || std::is_same_v<std::remove_cv_t<T>, char>;
-        return static_cast<ElementType>(2 * std::countr_zero(sizeof(T)) + (is_signed ? 0 : 1));
-    }
-}
 
 template <typename T>
 struct VectorOf {};
@@ -59,13 +45,13 @@ constexpr ValueType value_type_of() {
         using Scalar = typename VectorOf<T>::Scalar;
         return {element_type_of<Scalar>(), sizeof(T) / sizeof(Scalar), sizeof(T)};
     } else {
-        return {std::nullopt, 1, sizeof(T)};
+        return {std::nullopt, 1, sizeof(T), contents_of<T>()};
     }
 }
 
 /// Refers to the caller's object, so it lives no longer than the call that takes it.
 struct Argument {
-    enum class Kind : std::uint8_t { value, view, const_view, local, handle };
+    enum class Kind : std::uint8_t { value, view, const_view, local, memory_handle, sampler_handle };
 
     Kind kind = Kind::value;
     ValueType type;                 ///< of the value, or of one element
@@ -91,7 +77,10 @@ Argument argument_of(const T& object) {
     if constexpr (requires { view_argument(object); }) {
         return view_argument(object);
     } else if constexpr (std::is_same_v<T, cl_mem> || std::is_same_v<T, cl_sampler>) {
-        return {.kind = Argument::Kind::handle, .type = {.size = sizeof(void*)}, .value = &object};
+        return {.kind = std::is_same_v<T, cl_mem> ? Argument::Kind::memory_handle
+                                                  : Argument::Kind::sampler_handle,
+                .type = {.size = sizeof(void*)},
+                .value = &object};
     } else {
         static_assert(Storable<T> && !std::is_array_v<T>,
                       "a kernel cannot reach host memory: pass a Buffer, such as queue.upload(values)");

@@ -13,7 +13,7 @@ public:
     template <std::integral T>
     constexpr Count(T value) : value_{static_cast<std::uint64_t>(value)} {
         if (value < T{}) {
-            throw Error{"a size cannot be " + std::to_string(value)};
+            throw Error{ErrorKind::usage, "a size cannot be " + std::to_string(value)};
         }
     }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 namespace cleat::detail {
 
@@ -46,6 +48,21 @@ inline constexpr std::array<ElementTraits, 11> element_traits{{
 
 constexpr const ElementTraits& traits_of(ElementType type) {
     return element_traits[static_cast<std::size_t>(type)];
+}
+
+template <typename T>
+concept Number = std::is_arithmetic_v<T> && sizeof(T) <= 8 &&
+                 !std::is_same_v<std::remove_cv_t<T>, long double>;
+
+template <Number T>
+constexpr ElementType element_type_of() {
+    if constexpr (std::is_floating_point_v<T>) {
+        return sizeof(T) == 4 ? ElementType::float32 : ElementType::float64;
+    } else {
+        // OpenCL's char is signed on every host.
+        constexpr bool is_signed = std::is_signed_v<T> || std::is_same_v<std::remove_cv_t<T>, char>;
+        return static_cast<ElementType>(2 * std::countr_zero(sizeof(T)) + (is_signed ? 0 : 1));
+    }
 }
 
 } // namespace cleat::detail
