@@ -2,16 +2,18 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace cleat::base {
 
 /// A file that appears whole or not at all: it is written under another name and renamed by commit().
-/// A device or a pipe, such as /dev/stdout, is written in place. Failures throw std::system_error.
+/// It keeps the mode of the file that it replaces. Failures throw std::system_error.
 class OutputFile {
 public:
-    explicit OutputFile(std::filesystem::path path);
+    /// `mode` is for a file that replaces none.
+    explicit OutputFile(std::filesystem::path path, std::optional<std::filesystem::perms> mode = {});
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
@@ -19,16 +21,32 @@ public:
     void write(std::string_view bytes);
     void commit();
 
+    /// Null for a file that is written in place.
+    std::FILE* unfinished_stream() const { return temporary_.empty() ? nullptr : file_; }
+
 private:
     [[noreturn]] void fail() const;
+    void open_temporary(std::optional<std::filesystem::perms> mode);
+    int close();
+    void discard();
     void forget_temporary();
 
     std::filesystem::path path_;
-    std::string temporary_; ///< empty when writing in place, and after commit()
+    std::filesystem::path target_; ///< where its links lead
+    std::string temporary_;        ///< empty when writing in place, and after commit()
     std::FILE* file_ = nullptr;
 };
 
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Where a symbolic link leads, whether or not there is a file. It stops at the name of an open descriptor,
+/// such as /dev/fd/1.
+std::filesystem::path follow_links(std::filesystem::path path);
+
+/// Whether an output is added to what is there: a device, a pipe, or an open descriptor such as /dev/stdout.
+bool is_written_in_place(const std::filesystem::path& path);
+
+bool is_name_of_unfinished_file(std::string_view name);
 
 /// Removes what OutputFiles have written and not committed. It is for the handler of a signal that ends the
 /// process.

@@ -7,11 +7,28 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <optional>
 #include <system_error>
 
 namespace cleat::base {
 
+namespace {
+
+/// None for a pipe, and for the files of /proc, which claim to be empty.
+std::optional<std::pair<std::uintmax_t, std::filesystem::file_time_type>>
+size_and_time_of(const std::filesystem::path& path) {
+    std::error_code failure;
+    const std::uintmax_t size = std::filesystem::file_size(path, failure);
+    if (failure || size == 0) {
+        return std::nullopt;
+    }
+    return std::pair{size, std::filesystem::last_write_time(path, failure)};
+}
+
+} // namespace
+
 std::string read_text_file(const std::filesystem::path& path) {
+    const auto before = size_and_time_of(path);
     const std::string failure = fmt::format("cannot read '{}'", path.string());
     std::ifstream file{path, std::ios::binary};
     std::string text;
@@ -21,6 +38,11 @@ std::string read_text_file(const std::filesystem::path& path) {
     }
     if (!file.is_open() || file.bad()) {
         throw std::system_error{errno, std::generic_category(), failure};
+    }
+    if (size_and_time_of(path) != before) {
+        throw std::runtime_error{
+            failure +
+            ": it changed while it was being read\n  help: run again when no other program is writing it"};
     }
     if (text.size() > longest_text_file) {
         throw std::runtime_error{

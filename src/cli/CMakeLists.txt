@@ -19,6 +19,7 @@ add_executable(cleat_command
     outline.cpp
     picture_options.cpp
     process.cpp
+    program_options.cpp
     progress_bar.cpp
     run.cpp
     som.cpp

@@ -50,12 +50,11 @@ public:
                                           .pheromones = !*scentless_};
         const std::uint64_t steps = *window_ && !*steps_ ? endless : count_in(*steps_, 0, endless);
         const ants::World world = load_world();
-        const ants::Recording recording{path_in(*out_),
-                                        path_in(*frames_),
-                                        path_in(*gif_),
-                                        path_in(*stats_),
-                                        count_in(*every_, 1, endless),
-                                        picture_size_of(world)};
+        const std::uint64_t interval = count_in(*every_, 1, endless);
+        const window::Size picture_size = picture_size_of(world);
+        auto frames = *frames_ ? ants::claim_frames_folder(frames_->as<std::string>()) : nullptr;
+        const ants::Recording recording{claim_output_in(*out_),   std::move(frames), claim_output_in(*gif_),
+                                        claim_output_in(*stats_), interval,          picture_size};
         const auto window = *window_ ? window::open(recording.picture_size) : nullptr;
 
         ants::Colony colony{compute_->queue(), world, options};

@@ -6,6 +6,7 @@
 #include "carve_request.hpp"
 #include "command.hpp"
 #include "compute_options.hpp"
+#include "io/claims.hpp"
 #include "json_text.hpp"
 #include "progress_bar.hpp"
 
@@ -164,6 +165,9 @@ Action declare_carve(CLI::App& command) {
     const auto options = declare_compute_options(command);
     return [options, checked_request = declare_carve_request(command)] {
         const CarveRequest request = checked_request();
+        for (const CarveOutput& output : request.outputs) {
+            io::claim_output(output.path, "--out");
+        }
         return request.grid ? carve_points(request, *options) : carve_job(request, *options);
     };
 }

@@ -1,5 +1,7 @@
 #include "check/report/collector.hpp"
 #include "command.hpp"
+#include "io/claims.hpp"
+#include "io/output_file.hpp"
 #include "program_options.hpp"
 
 #include <fmt/format.h>
@@ -38,18 +40,23 @@ int run_check(const CheckOptions& options) {
     }
     check::Suppressions suppressions;
     for (const std::string& path : options.suppression_paths) {
+        io::note_input(path);
         suppressions.load(path);
     }
-    probe_output(options.json_path);
-    probe_output(options.sarif_path);
+    if (!options.json_path.empty()) {
+        io::claim_output(options.json_path, "--report");
+    }
+    if (!options.sarif_path.empty()) {
+        io::claim_output(options.sarif_path, "--sarif");
+    }
 
     const check::Report report = check::check_program(options.program, checks, std::move(suppressions));
     std::fputs(format_text(report).c_str(), stderr);
     if (!options.json_path.empty()) {
-        base::write_whole_file(options.json_path, format_json(report));
+        io::write_whole_file(options.json_path, format_json(report));
     }
     if (!options.sarif_path.empty()) {
-        base::write_whole_file(options.sarif_path, format_sarif(report));
+        io::write_whole_file(options.sarif_path, format_sarif(report));
     }
     if (report.count(check::Severity::error) > 0 ||
         (options.fail_on == "warning" && report.count(check::Severity::warning) > 0)) {

@@ -1,7 +1,9 @@
 #include "cli/values/values.hpp"
 #include "command.hpp"
+#include "io/claims.hpp"
 #include "outline.hpp"
 #include "process.hpp"
+#include "program_options.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -44,6 +46,17 @@ int report_wrong_usage(const CLI::App& app, const std::exception& error) {
     return exit_wrong_usage;
 }
 
+void parse_words(CLI::App& app, int argc, char** argv) try {
+    app.parse(argc, argv);
+} catch (const CLI::Success&) {
+    throw;
+} catch (const CLI::ParseError&) {
+    for (const CLI::App* command : app.get_subcommands()) {
+        reject_unknown_option(*command);
+    }
+    throw;
+}
+
 int parse_and_run(int argc, char** argv) {
     CLI::App app{"OpenCL compute that is fast and never fails silently.", "cleat"};
     app.set_version_flag("--version", "cleat " CLEAT_VERSION);
@@ -63,8 +76,9 @@ int parse_and_run(int argc, char** argv) {
         return exit_done;
     }
 
+    const io::ClaimScope claims;
     try {
-        app.parse(argc, argv);
+        parse_words(app, argc, argv);
         if (app.get_subcommands().empty()) {
             std::cerr << app.help();
             return exit_wrong_usage;
@@ -76,6 +90,9 @@ int parse_and_run(int argc, char** argv) {
         return report_wrong_usage(app, error);
     } catch (const BadValue& error) {
         return report_wrong_usage(app, error);
+    } catch (const io::FileClash& clash) {
+        fmt::print(stderr, "error: {}\n", clash.what());
+        return exit_wrong_usage;
     } catch (const std::system_error& error) {
         require_output_written(error.code().value()); // fmt's message would not name the stream
         throw;

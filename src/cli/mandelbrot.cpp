@@ -1,7 +1,6 @@
 // cleat mandelbrot.
 #include "apps/mandelbrot/comparison.hpp"
 #include "apps/mandelbrot/live.hpp"
-#include "base/output_file.hpp"
 #include "base/units.hpp"
 #include "command.hpp"
 #include "compute_options.hpp"
@@ -124,10 +123,7 @@ public:
 
     int operator()() const {
         mandelbrot::Scene scene = requested_scene();
-        const std::optional out = path_in(*out_);
-        if (out) {
-            const base::OutputFile trial{*out};
-        }
+        const std::optional out = claim_output_in(*out_);
         mandelbrot::Renderer renderer{compute_->team()};
         if (*window_) {
             scene = mandelbrot::explore(renderer, scene, *window::open(scene.viewport.size));

@@ -1,6 +1,7 @@
 #include "picture_options.hpp"
 
 #include "cli/values/values.hpp"
+#include "io/claims.hpp"
 
 #include <CLI/CLI.hpp>
 #include <cleat/error.hpp>
@@ -22,8 +23,13 @@ std::uint64_t count_in(const CLI::Option& option, std::uint64_t least, std::uint
     return parse_count(option.get_name(), option.as<std::string>(), least, most);
 }
 
-std::optional<std::filesystem::path> path_in(const CLI::Option& option) {
-    return option ? std::optional<std::filesystem::path>{option.as<std::string>()} : std::nullopt;
+std::optional<std::filesystem::path> claim_output_in(const CLI::Option& option) {
+    if (!option) {
+        return std::nullopt;
+    }
+    std::filesystem::path path = option.as<std::string>();
+    io::claim_output(path, option.get_name());
+    return path;
 }
 
 } // namespace cleat::cli

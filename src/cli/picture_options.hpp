@@ -19,7 +19,7 @@ window::Size size_in(const CLI::Option& option);
 /// An option's value as parse_count() reads it. One outside [least, most] is wrong usage.
 std::uint64_t count_in(const CLI::Option& option, std::uint64_t least, std::uint64_t most);
 
-/// Nothing if the option was not given.
-std::optional<std::filesystem::path> path_in(const CLI::Option& option);
+/// Claims the file that an option names, and returns its path. Nothing if the option was not given.
+std::optional<std::filesystem::path> claim_output_in(const CLI::Option& option);
 
 } // namespace cleat::cli

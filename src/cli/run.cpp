@@ -4,8 +4,8 @@
 #include "command.hpp"
 #include "compute_options.hpp"
 #include "input_options.hpp"
+#include "io/claims.hpp"
 #include "json_text.hpp"
-#include "program_options.hpp"
 #include "runner/kernel_run.hpp"
 
 #include <CLI/CLI.hpp>
@@ -41,14 +41,9 @@ void add_outputs(const CLI::App& command, runner::Request& request) {
             throw CLI::ValidationError{
                 "--out", fmt::format("outputs are .npy files, so '{}' has to end in .npy", path)};
         }
-        for (const auto& [other, other_path] : request.outputs) {
-            if (std::filesystem::absolute(path).lexically_normal() ==
-                std::filesystem::absolute(other_path).lexically_normal()) {
-                throw CLI::ValidationError{
-                    "--out", fmt::format("'{}' and '{}' would both be written to '{}'", other, name, path)};
-            }
-        }
-        probe_output(path);
+        const auto input = std::ranges::find(request.inputs, name, &runner::InputFile::parameter);
+        io::claim_output(path, fmt::format("'{}'", name),
+                         input == request.inputs.end() ? std::nullopt : std::optional{input->path});
         request.outputs[name] = path;
     }
 }
@@ -77,6 +72,10 @@ runner::Request request_from(const CLI::App& command, const std::vector<io::Inpu
         }
     }
     add_outputs(command, request);
+    io::note_input(request.source_path);
+    for (const runner::InputFile& input : request.inputs) {
+        io::note_input(input.path);
+    }
     return request;
 }
 

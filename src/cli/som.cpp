@@ -6,6 +6,7 @@
 #include "cli/values/values.hpp"
 #include "command.hpp"
 #include "input_options.hpp"
+#include "io/claims.hpp"
 #include "json_text.hpp"
 #include "som_job.hpp"
 
@@ -37,6 +38,8 @@ public:
             ->allow_extra_args(false)
             ->group("Input");
     }
+
+    const std::string& path() const { return path_; }
 
     som::DataFile open(const som::Peers& peers, std::span<const som::Column> trained_on = {}) const {
         som::DataFile data = som::open_data(path_, input_->front(), choice_, trained_on);
@@ -82,9 +85,11 @@ struct SomTraining {
         lattice.columns = static_cast<std::uint32_t>(columns);
     }
 
+    bool starts_from_file() const { return init != "pca" && init != "random"; }
+
     void read_init() {
         options.start = init == "pca" ? som::Start::pca : som::Start::random;
-        if (init != "pca" && init != "random") {
+        if (starts_from_file()) {
             options.start = som::Start::given;
             options.given_codebook = som::read_codebook(init, lattice);
         }
@@ -167,7 +172,11 @@ Action declare_som_train(CLI::App& command) {
     const auto compute = declare_compute_options(command);
     return [=] {
         std::optional<som::TrainingReport> report;
-        const bool prints = run_som_job(*compute, [&](const som::Resources& resources) {
+        std::vector inputs{input->path()};
+        if (training->starts_from_file()) {
+            inputs.push_back(training->init);
+        }
+        const bool prints = run_som_job(*compute, inputs, [&](const som::Resources& resources) {
             training->lattice.validate();
             training->read_init();
             training->output.resuming = [&](std::uint32_t epochs) {
@@ -202,7 +211,12 @@ Action declare_som_map(CLI::App& command) {
         som::StoredModel stored;
         som::DataFile data;
         std::optional<som::Placement> placement;
-        const bool prints = run_som_job(*compute, [&](const som::Resources& resources) {
+        std::vector<std::string> inputs = som::files_of_model(folder->as<std::string>());
+        inputs.push_back(input->path());
+        const bool prints = run_som_job(*compute, inputs, [&](const som::Resources& resources) {
+            if (*out && resources.peers.own == 0) {
+                io::claim_output(out->as<std::string>(), "--out");
+            }
             stored = som::load_model(folder->as<std::string>());
             data = input->open(resources.peers, stored.columns);
             placement = som::place(resources, stored.model, data.rows);

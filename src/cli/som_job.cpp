@@ -1,6 +1,7 @@
 #include "som_job.hpp"
 
 #include "flow/ranks.hpp"
+#include "io/file.hpp"
 #include "process.hpp"
 #include "progress_bar.hpp"
 
@@ -19,26 +20,9 @@ void note_som_interrupt(int /*signal*/) {
     std::signal(SIGINT, end_by_signal);
 }
 
-class RankFailure : public std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
-/// Every rank calls this before each exchange and at its end, with what went wrong if anything did. So no
-/// rank waits forever for one that has failed.
-void agree_to_go_on(const detail::Ranks& ranks, std::string_view own_failure = {}) {
-    for (const som::Peers::Bytes& failure : ranks.exchange_parts(std::as_bytes(std::span{own_failure}))) {
-        if (!failure.empty()) {
-            throw RankFailure{std::string{reinterpret_cast<const char*>(failure.data()), failure.size()}};
-        }
-    }
-}
-
 void run_own_part(const detail::Ranks& ranks, const ComputeOptions& options,
                   const std::function<void(const som::Resources&)>& job) {
-    const auto exchange = [&](std::span<const std::byte> own) {
-        agree_to_go_on(ranks);
-        return ranks.exchange_parts(own);
-    };
+    const auto exchange = [&](std::span<const std::byte> own) { return ranks.exchange_parts(own); };
     ProgressBar bar{"row"};
     bool listens = false;
     const auto progress = [&](std::uint64_t done, std::uint64_t total) {
@@ -55,31 +39,23 @@ void run_own_part(const detail::Ranks& ranks, const ComputeOptions& options,
 
 } // namespace
 
-bool run_som_job(const ComputeOptions& options, const std::function<void(const som::Resources&)>& job) {
+bool run_som_job(const ComputeOptions& options, const std::vector<std::string>& inputs,
+                 const std::function<void(const som::Resources&)>& job) {
     const detail::Ranks ranks;
-    try {
-        std::string failure;
+    return ranks.run_together([&] {
+        for (const std::string& path : inputs) {
+            ranks.require_same_input(fmt::format("'{}'", path), [&] {
+                return io::is_stream(path) ? "a pipe" : io::describe_by_samples(path);
+            });
+        }
         try {
             run_own_part(ranks, options, job);
-        } catch (const RankFailure&) {
-            throw;
         } catch (const Cancelled&) {
             fmt::print(stderr,
                        "interrupted: the same command goes on from the last finished epoch, if any\n");
             std::raise(SIGINT);
-        } catch (const std::exception& error) {
-            if (ranks.count() == 1) {
-                throw;
-            }
-            failure = fmt::format("rank {}: {}", ranks.own(), error.what());
         }
-        agree_to_go_on(ranks, failure);
-    } catch (const RankFailure&) {
-        if (ranks.own() == 0) {
-            throw;
-        }
-    }
-    return ranks.own() == 0;
+    });
 }
 
 } // namespace cleat::cli

@@ -1,5 +1,7 @@
 #include "check/report/timeline.hpp"
 #include "command.hpp"
+#include "io/claims.hpp"
+#include "io/output_file.hpp"
 #include "program_options.hpp"
 
 #include <fmt/format.h>
@@ -15,7 +17,9 @@ struct TraceOptions {
 };
 
 int run_trace(const TraceOptions& options) {
-    probe_output(options.out);
+    if (!options.out.empty()) {
+        io::claim_output(options.out, "--out");
+    }
     const check::Timeline timeline = check::trace_program(options.program);
     for (const std::string& failure : timeline.end.own_failures) {
         fmt::print(stderr, "warning: {}\n", failure);
@@ -25,7 +29,7 @@ int run_trace(const TraceOptions& options) {
         return check::exit_no_opencl_call;
     }
     if (!options.out.empty()) {
-        base::write_whole_file(options.out, format_trace_events(timeline));
+        io::write_whole_file(options.out, format_trace_events(timeline));
     }
     fmt::print("{}", format_summary(timeline));
     return exit_status_of(timeline.end);

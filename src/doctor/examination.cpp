@@ -24,10 +24,11 @@ Findings examine_loader() {
 }
 
 const char* advice_on_empty(const std::string& platform) {
-    if (platform == "rusticl") {
+    const DeviceInfo missing_device{.platform = platform};
+    if (detail::is_rusticl(missing_device)) {
         return "rusticl offers only the drivers named in RUSTICL_ENABLE, such as radeonsi, iris or llvmpipe";
     }
-    if (platform == detail::pocl_platform) {
+    if (detail::is_pocl(missing_device)) {
         return "correct or unset POCL_DEVICES";
     }
     return "if this machine has hardware for it, check that its kernel module is loaded and that this user "

@@ -64,18 +64,22 @@ std::size_t BinaryArray::read(std::uint64_t first, std::span<std::byte> into) {
     }
     into = into.first(count * size);
     if (!seekable()) {
-        return read_stream(first, into);
-    }
-    if (reordered_) {
+        count = read_stream(first, into);
+    } else if (reordered_) {
         gather(first, into);
     } else {
         file_->read_at(offset_ + first * size, into);
+    }
+    if (dtype().is_bool) {
+        for (std::byte& element : into.first(count)) {
+            element = std::min(element, std::byte{1});
+        }
     }
     return count;
 }
 
 std::unique_ptr<Mapping> BinaryArray::map() const {
-    if (!seekable() || reordered_ || count_ == 0U) {
+    if (!seekable() || reordered_ || dtype().is_bool || count_ == 0U) {
         return nullptr;
     }
     try {
@@ -146,6 +150,7 @@ void BinaryArray::gather(std::uint64_t first, std::span<std::byte> into) const {
     const std::size_t size = dtype().size();
     const std::uint64_t row_length = shape.back();
     const std::uint64_t stride = *count_ / row_length * size;
+    Mapping::guard_against_lost_pages();
     std::uint64_t row = first / row_length;
     std::uint64_t column = first % row_length;
     for (std::size_t done = 0; done < into.size(); ++row, column = 0) {

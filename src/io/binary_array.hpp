@@ -21,7 +21,7 @@ struct ArrayLayout {
     bool fortran_order = false;
 };
 
-/// The elements of a .npy or raw input, as they are stored.
+/// The elements of a .npy or raw input, as they are stored, except that a bool is always 0 or 1.
 class BinaryArray {
 public:
     /// The elements start at the file's position. Throws where the file's size does not fit the layout.
@@ -46,7 +46,7 @@ public:
     std::size_t read(std::uint64_t first, std::span<std::byte> into);
 
     /// The bytes that read() would give, in place. Null for a pipe, for an empty or reordered array, for
-    /// elements that are not aligned to their size, and where the system cannot map the file.
+    /// bools, for elements that are not aligned to their size, and where the system cannot map the file.
     std::unique_ptr<Mapping> map() const;
 
     /// Makes read() give the elements in C order. Call it before the first read. A pipe in Fortran order is

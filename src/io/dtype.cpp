@@ -25,7 +25,7 @@ std::optional<Dtype> find_real_type(std::string_view name) {
         }
     }
     if (name == "bool" || name == "b1" || name == "?") {
-        return Dtype{.type = ElementType::uint8};
+        return Dtype{.type = ElementType::uint8, .is_bool = true};
     }
     if (name == "double") {
         return Dtype{.type = ElementType::float64};
@@ -83,6 +83,9 @@ Dtype parse_dtype(std::string_view name) {
 }
 
 std::string describe(Dtype dtype) {
+    if (dtype.is_bool) {
+        return "bool";
+    }
     const std::string_view other_order = is_little_endian ? "big-endian " : "little-endian ";
     return fmt::format("{}{}", dtype.swapped ? other_order : "",
                        dtype.long_double ? "longdouble" : traits_of(dtype.type).name);

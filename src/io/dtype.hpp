@@ -15,6 +15,7 @@ struct Dtype {
     ElementType type = ElementType::float64; ///< bool is uint8
     bool swapped = false;                    ///< the byte order is not this machine's
     bool long_double = false;                ///< NumPy's longdouble, which `type` cannot express
+    bool is_bool = false;                    ///< any byte but 0 stands for 1
 
     std::size_t size() const { return long_double ? sizeof(long double) : traits_of(type).size; }
     bool operator==(const Dtype&) const = default;

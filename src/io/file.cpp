@@ -1,6 +1,8 @@
 #include "io/file.hpp"
 
+#include "base/hash.hpp"
 #include "base/units.hpp"
+#include "io/claims.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -35,6 +37,10 @@ ssize_t retry_if_interrupted(Call call) {
     return result;
 }
 
+std::chrono::nanoseconds time_written(const struct stat& status) {
+    return std::chrono::seconds{status.st_mtim.tv_sec} + std::chrono::nanoseconds{status.st_mtim.tv_nsec};
+}
+
 /// A mapping as the handler of SIGBUS sees it.
 struct GuardedPages {
     std::atomic<std::byte*> begin;
@@ -61,13 +67,6 @@ void on_bus_error(int /*signal*/, siginfo_t* fault, void* /*context*/) {
 }
 
 std::optional<std::size_t> guard(std::span<std::byte> pages) {
-    static std::once_flag installed;
-    std::call_once(installed, [] {
-        struct sigaction action {};
-        action.sa_sigaction = on_bus_error;
-        action.sa_flags = SA_SIGINFO;
-        sigaction(SIGBUS, &action, &earlier_bus_action);
-    });
     for (std::size_t slot = 0; slot < guarded_pages.size(); ++slot) {
         std::byte* vacant = nullptr;
         if (guarded_pages[slot].begin.compare_exchange_strong(vacant, pages.data())) {
@@ -93,11 +92,18 @@ File::File(const std::string& path)
         close(descriptor_);
         throw Error{name_ + " is a directory", "name a file in it"};
     }
+    try {
+        note_input(descriptor_, name_);
+    } catch (...) {
+        close(descriptor_);
+        throw;
+    }
     const off_t origin = lseek(descriptor_, 0, SEEK_CUR);
     // The files of /proc claim to be empty, so an empty file is read as a stream.
     if (S_ISREG(status.st_mode) && origin >= 0 && status.st_size > origin) {
         origin_ = static_cast<std::uint64_t>(origin);
         size_ = static_cast<std::uint64_t>(status.st_size - origin);
+        written_ = time_written(status);
     } else if (S_ISFIFO(status.st_mode)) {
         fcntl(descriptor_, F_SETPIPE_SZ, pipe_capacity); // only for speed, so it may fail
     }
@@ -124,6 +130,7 @@ std::size_t File::read(std::span<std::byte> into) {
 }
 
 std::size_t File::read_unbuffered(std::span<std::byte> into) {
+    const bool had_ended = ended_;
     std::size_t done = 0;
     while (done < into.size() && !ended_) {
         const ssize_t count =
@@ -131,11 +138,11 @@ std::size_t File::read_unbuffered(std::span<std::byte> into) {
         if (count < 0) {
             fail("read");
         }
-        if (count == 0) {
-            ended_ = true;
-            check_not_shrunk();
-        }
+        ended_ = count == 0;
         done += static_cast<std::size_t>(count);
+    }
+    if (!had_ended) {
+        check_unchanged();
     }
     return done;
 }
@@ -149,12 +156,13 @@ void File::read_at(std::uint64_t offset, std::span<std::byte> into) const {
             fail("read");
         }
         if (count == 0) {
-            check_not_shrunk();
-            throw Error{fmt::format("{} ends after {}, which is less than its stated size", name_,
-                                    base::counted(offset + done, "byte"))};
+            check_unchanged();
+            throw Error{ErrorKind::usage, fmt::format("{} ends after {}, which is less than its stated size",
+                                                      name_, base::counted(offset + done, "byte"))};
         }
         done += static_cast<std::size_t>(count);
     }
+    check_unchanged();
 }
 
 void File::spool() {
@@ -177,20 +185,55 @@ void File::spool() {
     size_ = std::exchange(position_, start);
 }
 
-void File::check_not_shrunk() const {
-    struct stat status {};
-    if (size_ && fstat(descriptor_, &status) == 0 &&
-        static_cast<std::uint64_t>(status.st_size) < origin_ + *size_) {
-        throw Error{fmt::format("{} shrank from {} to {} while it was being read", name_,
-                                base::with_commas(origin_ + *size_),
-                                base::counted(static_cast<std::uint64_t>(status.st_size), "byte")),
-                    "run again when no other program is writing it"};
+void File::check_unchanged() const {
+    if (!written_) {
+        return;
     }
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0) {
+        fail("read");
+    }
+    const std::uint64_t before = origin_ + *size_;
+    const auto now = static_cast<std::uint64_t>(status.st_size);
+    if (now == before && time_written(status) == written_) {
+        return;
+    }
+    const std::string change = now == before
+                                   ? "changed"
+                                   : fmt::format("{} from {} to {}", now < before ? "shrank" : "grew",
+                                                 base::with_commas(before), base::counted(now, "byte"));
+    throw Error{ErrorKind::usage, fmt::format("{} {} while it was being read", name_, change),
+                "run again when no other program is writing it"};
 }
 
 void File::fail(std::string_view action) const {
     const std::string cause = std::generic_category().message(errno);
-    throw Error{fmt::format("cannot {} {}: {}", action, name_, cause)};
+    throw Error{ErrorKind::system, fmt::format("cannot {} {}: {}", action, name_, cause)};
+}
+
+bool is_stream(const std::string& path) {
+    std::error_code reported_on_opening;
+    return path == "-" || std::filesystem::is_other(path, reported_on_opening);
+}
+
+std::string describe_by_samples(const std::string& path) {
+    constexpr std::uint64_t block_size = 16 << 10;
+    constexpr std::uint64_t blocks = 64;
+    const File file{path};
+    const std::uint64_t size = file.size().value_or(0);
+    std::string samples(std::min(size, blocks * block_size), '\0');
+    const std::span<std::byte> room = std::as_writable_bytes(std::span{samples});
+    if (size == room.size()) {
+        file.read_at(0, room);
+    } else {
+        const std::uint64_t last = size - block_size;
+        for (std::uint64_t block = 0; block < blocks; ++block) {
+            file.read_at(block + 1 == blocks ? last : last / (blocks - 1) * block,
+                         room.subspan(block * block_size, block_size));
+        }
+    }
+    return fmt::format("{} whose samples have the hash {:016x}", base::counted(size, "byte"),
+                       base::hash(samples));
 }
 
 Mapping::Mapping(std::shared_ptr<const File> file, std::uint64_t offset) : file_{std::move(file)} {
@@ -204,10 +247,23 @@ Mapping::Mapping(std::shared_ptr<const File> file, std::uint64_t offset) : file_
     const std::optional<std::size_t> slot = guard(pages_);
     if (!slot) {
         munmap(address, size);
-        throw Error{fmt::format("cannot map {}: {} are mapped already", file_->name(),
-                                base::counted(guarded_pages.size(), "file"))};
+        throw Error{ErrorKind::system, fmt::format("cannot map {}: {} are mapped already", file_->name(),
+                                                   base::counted(guarded_pages.size(), "file"))};
     }
     guard_ = *slot;
+    guard_against_lost_pages();
+}
+
+void Mapping::guard_against_lost_pages() {
+    static std::mutex installing;
+    const std::scoped_lock lock{installing};
+    struct sigaction action {};
+    action.sa_sigaction = on_bus_error;
+    action.sa_flags = SA_SIGINFO;
+    struct sigaction earlier {};
+    if (sigaction(SIGBUS, &action, &earlier) == 0 && earlier.sa_sigaction != on_bus_error) {
+        earlier_bus_action = earlier;
+    }
 }
 
 Mapping::~Mapping() {
@@ -217,9 +273,10 @@ Mapping::~Mapping() {
 }
 
 void Mapping::verify() const {
-    file_->check_not_shrunk();
+    file_->check_unchanged();
     if (guarded_pages[guard_].lost) {
-        throw Error{fmt::format("a part of {} vanished while it was being read", file_->name()),
+        throw Error{ErrorKind::system,
+                    fmt::format("a part of {} vanished while it was being read", file_->name()),
                     "another program rewrote the file, or its disk failed; run again"};
     }
 }

@@ -1,6 +1,7 @@
 // Every system call that reading needs.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -42,8 +43,8 @@ public:
     /// they are.
     void spool();
 
-    /// Throws if a regular file is now shorter than size().
-    void check_not_shrunk() const;
+    /// Throws if a regular file has been written since it was opened. Every read ends with this.
+    void check_unchanged() const;
 
 private:
     friend class Mapping;
@@ -55,10 +56,18 @@ private:
     int descriptor_ = -1;
     std::uint64_t origin_ = 0; ///< standard input may be a file that is partly read
     std::optional<std::uint64_t> size_;
+    std::optional<std::chrono::nanoseconds> written_; ///< when a regular file was last written
     std::uint64_t position_ = 0;
     std::string peeked_;
     bool ended_ = false; ///< a terminal reports its end only once
 };
+
+/// Whether this is standard input, a pipe or a device, from which a second reader would take bytes away.
+bool is_stream(const std::string& path);
+
+/// A regular file's size and a hash of blocks from all over it, its start among them, in words. Machines
+/// compare this to see whether they have the same file.
+std::string describe_by_samples(const std::string& path);
 
 /// The bytes of a regular file from `offset` on, read-only in memory.
 class Mapping {
@@ -70,8 +79,13 @@ public:
 
     std::span<const std::byte> bytes() const { return bytes_; }
 
+    /// Drivers that use LLVM put in a handler of SIGBUS as they start or compile. This takes the signal back,
+    /// which a new Mapping also does.
+    static void guard_against_lost_pages();
+
     /// Call this before trusting a result. Bytes that vanish, because the file shrinks or its disk fails,
-    /// read as zeros instead of killing the process, and then this throws.
+    /// read as zeros instead of killing the process, and then this throws. So it does if the file was
+    /// written.
     void verify() const;
 
 private:

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/output_file.hpp"
 #include "io/image.hpp"
+#include "io/output_file.hpp"
 
 #include <chrono>
 #include <memory>
@@ -26,7 +26,7 @@ public:
 private:
     void check(int status) const;
 
-    base::OutputFile file_;
+    OutputFile file_;
     std::chrono::milliseconds frame_time_;
     std::string encoded_; ///< what giflib has produced and the file has not yet taken
     std::unique_ptr<GifFileType, void (*)(GifFileType*)> gif_;

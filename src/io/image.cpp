@@ -1,13 +1,16 @@
 #include "io/image.hpp"
 
-#include "base/output_file.hpp"
 #include "base/units.hpp"
 #include "io/file.hpp"
+#include "io/output_file.hpp"
+#include "io/output_folder.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
 #include <png.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 
 namespace cleat::io {
@@ -88,7 +91,22 @@ void write_png(const std::filesystem::path& path, const Image& image) {
     if (png_image_write_to_memory(&png, bytes.get(), &size, 0, image.pixels.data(), 0, nullptr) == 0) {
         throw Error{fmt::format("cannot encode '{}': {}", path.string(), png.message)};
     }
-    base::write_whole_file(path, {bytes.get(), size});
+    write_whole_file(path, {bytes.get(), size});
+}
+
+bool is_own_png(const std::filesystem::path& path) {
+    using namespace std::string_view_literals;
+    constexpr std::array<std::pair<std::size_t, std::string_view>, 4> marks{{
+        {0, "\x89PNG"},
+        {24, "\x08\x02\0\0\0"sv}, // 8 bits, RGB, not interlaced
+        {37, "sRGB\0"sv},
+        {50, "IDAT"},
+    }};
+    constexpr std::size_t length = 54;
+    const std::string head = head_of(path, length);
+    return head.size() == length && std::ranges::all_of(marks, [&](const auto& mark) {
+               return std::string_view{head}.substr(mark.first).starts_with(mark.second);
+           });
 }
 
 } // namespace cleat::io

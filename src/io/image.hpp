@@ -40,4 +40,8 @@ Image read_png(const std::filesystem::path& path);
 /// The file appears whole or not at all.
 void write_png(const std::filesystem::path& path, const Image& image);
 
+/// Whether a file starts as those of write_png() do. Other programs add chunks of their own, or leave out
+/// sRGB.
+bool is_own_png(const std::filesystem::path& path);
+
 } // namespace cleat::io

@@ -75,7 +75,9 @@ bool is_plainly_text(std::string_view bytes, const std::string& path) {
 
 BinaryArray open_npy(std::unique_ptr<File> file, const InputOptions& options) {
     ArrayLayout layout = read_npy_header(*file);
-    if (options.dtype && options.dtype != layout.dtype && !options.shared) {
+    Dtype stated = options.dtype.value_or(layout.dtype);
+    stated.is_bool = layout.dtype.is_bool; // bools are stored as uint8
+    if (stated != layout.dtype && !options.shared) {
         throw Error{fmt::format("{} is a .npy file of {}, but --dtype says {}", file->name(),
                                 describe(layout.dtype), describe(*options.dtype)),
                     "leave out --dtype, which is for raw binary"};

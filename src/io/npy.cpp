@@ -1,8 +1,8 @@
 #include "io/npy.hpp"
 
-#include "base/output_file.hpp"
 #include "base/units.hpp"
 #include "io/cell_text.hpp"
+#include "io/output_file.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -189,7 +189,7 @@ void write_npy(const std::filesystem::path& path, ElementType type, const Shape&
                                 traits_of(type).name, format_shape(shape), base::counted(size, "byte"),
                                 base::with_commas(elements.size()))};
     }
-    base::OutputFile file{path};
+    OutputFile file{path};
     file.write(npy_header(type, shape));
     file.write({reinterpret_cast<const char*>(elements.data()), elements.size()});
     file.commit();

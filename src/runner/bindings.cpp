@@ -52,6 +52,26 @@ Usage usage_of(const Parameter& parameter) {
 
 } // namespace
 
+std::string name_as_written(const std::string& reported) {
+    constexpr std::string_view prefix = "_cl_";
+    return reported.starts_with(prefix) ? reported.substr(prefix.size()) : reported;
+}
+
+detail::Signature as_written(detail::Signature signature, const Request& request) {
+    const auto flags = flags_by_name(request);
+    if (signature.kernel != request.kernel) {
+        signature.kernel = name_as_written(signature.kernel);
+    }
+    for (Parameter& parameter : signature.parameters) {
+        const std::string name = name_as_written(parameter.name);
+        if (!flags.contains(parameter.name) &&
+            std::ranges::count(signature.parameters, name, &Parameter::name) == 0) {
+            parameter.name = name;
+        }
+    }
+    return signature;
+}
+
 void reject(const detail::Signature& signature, const std::string& cause) {
     throw Mismatch{fmt::format("{}\n  kernel: {}", cause, describe(signature))};
 }

@@ -28,13 +28,18 @@ Kernel build_requested_kernel(const Queue& queue, const Request& request) {
     if (names.empty()) {
         throw Error{fmt::format("'{}' has no kernel", request.source_path), "is __kernel missing?"};
     }
-    if (request.kernel.empty() ? names.size() > 1 : std::ranges::count(names, request.kernel) == 0) {
+    const auto chosen = std::ranges::find_if(names, [&](const std::string& name) {
+        return request.kernel.empty() || request.kernel == name || request.kernel == name_as_written(name);
+    });
+    if (request.kernel.empty() ? names.size() > 1 : chosen == names.end()) {
+        std::vector<std::string> choices(names.size());
+        std::ranges::transform(names, choices.begin(), name_as_written);
         throw Mismatch{
             fmt::format("'{}' has {}; choose among these with --kernel: {}", request.source_path,
                         request.kernel.empty() ? "several kernels" : "no kernel '" + request.kernel + "'",
-                        fmt::join(names, ", "))};
+                        fmt::join(choices, ", "))};
     }
-    return program.kernel(request.kernel.empty() ? names.front() : request.kernel);
+    return program.kernel(*chosen);
 }
 
 std::optional<std::chrono::nanoseconds> duration_of(const Event& launch) try {
@@ -50,7 +55,7 @@ class KernelRun {
 public:
     KernelRun(const Queue& queue, const Request& request)
         : queue_{queue}, request_{request}, kernel_{build_requested_kernel(queue, request)},
-          signature_{Access::state(kernel_).signature()} {}
+          signature_{as_written(Access::state(kernel_).signature(), request)} {}
 
     Outcome run() {
         check_bindings(request_, signature_);
@@ -66,9 +71,11 @@ public:
             arguments.push_back(make_argument(parameter));
         }
 
+        warn_of_short_inputs(grid);
+
         Event launch;
         Access::launch(queue_, kernel_, grid, arguments, nullptr, &launch);
-        outcome_.kernel = kernel_.name();
+        outcome_.kernel = signature_.kernel;
         outcome_.duration = duration_of(launch);
         for (const auto& [name, path] : request_.outputs) {
             Access::read(queue_, buffers_.at(name), arrays_.at(name).bytes);
@@ -85,14 +92,15 @@ private:
         return request_.inputs.empty() ? nullptr : &arrays_.at(request_.inputs.front().parameter);
     }
 
-    Grid in_groups(const Grid& grid, std::span<const std::uint64_t> sizes) const try {
+    Grid in_groups(const Grid& grid, std::span<const std::uint64_t> sizes) const {
+        if (sizes.size() < grid.dimensions()) {
+            reject(signature_,
+                   fmt::format("a range of {} needs as many group sizes: give them in --group, as in 16,16",
+                               base::counted(grid.dimensions(), "dimension")));
+        }
         return sizes.size() == 1   ? grid.in_groups_of(sizes[0])
                : sizes.size() == 2 ? grid.in_groups_of(sizes[0], sizes[1])
                                    : grid.in_groups_of(sizes[0], sizes[1], sizes[2]);
-    } catch (const Error& error) {
-        const std::string_view text = error.what(); // its help is for those who write C++
-        reject(signature_,
-               fmt::format("{}: give them in --group, as in 16,16", text.substr(0, text.find('\n'))));
     }
 
     Grid choose_grid() {
@@ -157,6 +165,35 @@ private:
                                         : io::Shape{outcome_.range.rbegin(), outcome_.range.rend()};
     }
 
+    bool is_given_as_integer(std::uint64_t count) const {
+        return std::ranges::any_of(signature_.parameters, [&](const Parameter& parameter) {
+            return parameter.space == detail::Space::value &&
+                   !traits_of(*parameter.type->scalar).is_floating &&
+                   values_.at(parameter.name) == parse_value(std::to_string(count), *parameter.type);
+        });
+    }
+
+    /// A range that the user chose may be meant to exceed an input: where the kernel is told the input's
+    /// length, or where it has several dimensions and no input is longer.
+    void warn_of_short_inputs(const Grid& grid) {
+        const std::uint64_t work_items = detail::volume(grid.items());
+        for (const InputFile& input : request_.inputs) {
+            const std::uint64_t size = arrays_.at(input.parameter).size();
+            const bool is_longest = std::ranges::all_of(request_.inputs, [&](const InputFile& other) {
+                return arrays_.at(other.parameter).size() <= size;
+            });
+            const bool is_meant = !request_.range.empty() &&
+                                  (is_given_as_integer(size) || (grid.dimensions() > 1 && is_longest));
+            if (size < work_items && !is_meant) {
+                outcome_.warnings.push_back(
+                    fmt::format("'{}' has only {} from '{}', and the launch has {}: if each reads its own "
+                                "element, the result is garbage; --check tells",
+                                input.parameter, base::counted(size, "element"), input.path,
+                                base::counted(work_items, "work-item")));
+            }
+        }
+    }
+
     void warn_of_missed_tail(const std::string& name, std::uint64_t work_items) {
         const KernelArray& array = arrays_.at(name);
         const bool was_read = std::ranges::count(request_.inputs, name, &InputFile::parameter) > 0;
@@ -175,7 +212,7 @@ private:
     const Queue& queue_;
     const Request& request_;
     Kernel kernel_;
-    const detail::Signature& signature_;
+    detail::Signature signature_;
     std::map<std::string, KernelArray> arrays_;
     std::map<std::string, detail::Region> buffers_;
     std::map<std::string, std::optional<std::vector<std::byte>>> values_;

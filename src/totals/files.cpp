@@ -1,4 +1,5 @@
 #include "algorithms/sum/summation.hpp"
+#include "core/access.hpp"
 #include "flow/pipeline.hpp"
 #include "totals/terms.hpp"
 #include "totals/total.hpp"
@@ -6,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <numeric>
 
 namespace cleat::totals {
@@ -57,38 +57,79 @@ bool holds_integers(io::Input& input) {
                                       : std::get<1>(input)->summary().all_integers;
 }
 
-Total add_up(std::span<const detail::Source> sources, const Setting& setting, const Progress& progress) {
-    const Team team = setting.make_team();
+Total add_up(const Team& team, std::span<const detail::Source> sources, const Progress& progress) {
     const detail::StreamedSum streamed = detail::sum_sources(team, sources, progress);
     return {.sum = streamed.sum,
             .count = std::accumulate(streamed.shares.begin(), streamed.shares.end(), std::uint64_t{0}),
             .shares = name_shares(team, streamed.shares)};
 }
 
+/// Lets the team's CPU devices work on the files where they lie. Their drivers replace the handler that a
+/// mapping needs as they compile, so each first runs its kernel on a zero.
+std::vector<std::unique_ptr<io::Mapping>> map_for(const Team& team, std::span<io::Input> inputs,
+                                                  std::span<detail::Source> sources) {
+    static constexpr std::uint64_t least_mapped_elements = 1 << 17;
+    const auto is_cpu = [](const Device& device) { return device.info().kind == DeviceKind::cpu; };
+    const auto is_worth_mapping = [](const detail::Source& source) {
+        return !source.in_order && source.count >= least_mapped_elements;
+    };
+    if (std::ranges::none_of(team.devices(), is_cpu) || !std::ranges::all_of(sources, is_worth_mapping)) {
+        return {};
+    }
+    static constexpr std::uint64_t zero = 0;
+    std::vector<detail::Source> zeros;
+    for (const detail::Source& source : sources) {
+        zeros.push_back({.type = source.type,
+                         .swapped = source.swapped,
+                         .count = 1,
+                         .memory = std::as_bytes(std::span{&zero, 1}).first(source.type.size)});
+    }
+    detail::TeamState& state = detail::Access::state(team);
+    for (std::size_t index = 0; index < team.devices().size(); ++index) {
+        try {
+            if (is_cpu(team.devices()[index])) {
+                detail::sum_sources(state.queue(index), zeros, {});
+            }
+        } catch (const Error& error) {
+            if (team.devices().size() == 1) {
+                throw;
+            }
+            state.warn(fmt::format("'{}' failed: {}", team.devices()[index].info().name, error.what()));
+            return {};
+        }
+    }
+    std::vector<std::unique_ptr<io::Mapping>> mappings;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        if (std::unique_ptr<io::Mapping> mapping = array_in(inputs[index])->map()) {
+            sources[index].memory = mappings.emplace_back(std::move(mapping))->bytes();
+        }
+    }
+    return mappings;
+}
+
 Total sum_arrays(std::span<io::Input> inputs, bool shared, const Setting& setting) {
     std::vector<detail::Source> sources;
-    std::vector<std::unique_ptr<io::Mapping>> mappings;
     for (io::Input& input : inputs) {
-        detail::Source& source = sources.emplace_back(source_of(*array_in(input)));
-        if (std::unique_ptr<io::Mapping> mapping = array_in(input)->map()) {
-            source.memory = mappings.emplace_back(std::move(mapping))->bytes();
-        }
-        if (shared) {
+        sources.push_back(source_of(*array_in(input)));
+    }
+    const Team team = setting.make_team();
+    const std::vector<std::unique_ptr<io::Mapping>> mappings = map_for(team, inputs, sources);
+    if (shared) {
+        for (detail::Source& source : sources) {
             const detail::Ranks::Share share = setting.ranks.share_of(*source.count);
             source = detail::slice_source(source, share.first, share.count);
         }
     }
-    Total total = add_up(sources, setting, setting.progress);
+    Total total = add_up(team, sources, setting.progress);
     for (const std::unique_ptr<io::Mapping>& mapping : mappings) {
         mapping->verify();
     }
-    total.shared_length = shared ? array_in(inputs.front())->count() : std::nullopt;
     return total;
 }
 
 Total sum_converted(std::span<io::Input> inputs, const Setting& setting) {
     Terms terms{inputs};
-    Total total = add_up(terms.sources(), setting, [&](std::uint64_t numbers, std::uint64_t) {
+    Total total = add_up(setting.make_team(), terms.sources(), [&](std::uint64_t numbers, std::uint64_t) {
         const auto [bytes_read, bytes_total] = terms.progress();
         return !setting.progress || setting.progress(bytes_total == 0 ? numbers : bytes_read, bytes_total);
     });
@@ -101,17 +142,17 @@ Total sum_converted(std::span<io::Input> inputs, const Setting& setting) {
     return total;
 }
 
-/// A second reader would take bytes away from the first.
-bool is_pipe(const NamedInput& file) {
-    std::error_code reported_on_opening;
-    return file.path == "-" || std::filesystem::is_other(file.path, reported_on_opening);
-}
-
 } // namespace
 
 Total sum_files(std::span<const NamedInput> files, const Setting& setting) {
     const bool leads = setting.ranks.own() == 0;
-    const bool has_pipe = std::ranges::any_of(files, is_pipe);
+    const bool has_pipe = std::ranges::any_of(files, io::is_stream, &NamedInput::path);
+    for (const NamedInput& file : files) {
+        setting.ranks.require_same_input(fmt::format("'{}'", file.path), [&] {
+            const std::string type = file.options.dtype ? " as " + describe(*file.options.dtype) : "";
+            return has_pipe ? "a job with a pipe" : io::describe_by_samples(file.path) + type;
+        });
+    }
     if (has_pipe && !leads) {
         return {};
     }

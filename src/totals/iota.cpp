@@ -53,8 +53,9 @@ private:
 } // namespace
 
 Total sum_iota(std::uint64_t count, const Setting& setting) {
+    setting.ranks.require_same_input("--iota", [&] { return std::to_string(count); });
     const detail::Ranks::Share share = setting.ranks.share_of(count);
-    Total total{.count = share.count, .shared_length = count};
+    Total total{.count = share.count};
     std::mutex adding;
     const auto prepare = [&](const Queue& queue) -> Team::Work {
         return [&, summation = std::make_shared<IotaSummation>(queue, share.count)](std::uint64_t first,

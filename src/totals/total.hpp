@@ -19,8 +19,6 @@ struct Total {
     detail::ExactSum sum;
     std::uint64_t count = 0; ///< numbers, or pairs of them
     bool is_integer = false; ///< every number was one, so the sum is given in full
-    /// The length of a job that the ranks shared; none if rank 0 did it alone.
-    std::optional<std::uint64_t> shared_length;
     std::vector<DeviceShare> shares;
     std::vector<std::string> warnings;
 };

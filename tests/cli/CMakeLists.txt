@@ -1,5 +1,7 @@
 cleat_command_tests(
+    test_changing_inputs.py
     test_input_files.py
+    test_outputs.py
     test_run.py
     test_sum.py
     test_usage.py

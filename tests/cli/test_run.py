@@ -1,5 +1,6 @@
 """cleat run."""
 import json
+import re
 from pathlib import Path
 
 import numpy
@@ -119,3 +120,21 @@ def test_under_the_checker(run):
     assert numpy.load("c.npy")[0, 0] == 3
     assert "note: the time is that of the kernel with checks" in done.stderr
     assert run(AXPY + " --set n=6 -D OFFSET=1 --time").stderr == ""
+
+
+def test_names_that_built_in_functions_have_too(run):
+    Path("k.cl").write_text("__kernel void mix(__global float* distance, int length, float step) {\n"
+                            "    distance[get_global_id(0)] = length + step * get_global_id(0);\n}\n"
+                            "__kernel void other(int n) {}\n")
+    done = run("--kernel mix --out distance=d.npy --set length=7 --set step=0.5 --range 2 --json", "k.cl")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["kernel"] == "mix" and numpy.load("d.npy").tolist() == [7, 7.5]
+
+
+@pytest.mark.parametrize("words, short", [("--set n=2", ["b"]), ("--set n=2 --range 6", []),
+                                          ("--set n=1 --range 8", ["a", "b"]), ("--set n=1 --range 2", [])])
+def test_an_input_that_is_shorter_than_the_launch_is_pointed_out(run, words, short):
+    Path("b.csv").write_text("b\n1\n2\n")
+    done = run(f"{AXPY} {words}")
+    assert done.returncode == 0
+    assert re.findall(r"warning: '(\w)' has only \d elements from", done.stderr) == short

@@ -147,3 +147,13 @@ def test_a_failing_rank_fails_the_job(tmp_path):
                    "-n", 1, "--wdir", second, CLEAT, "sum", "a.npy")
         assert (done.returncode, done.stdout) == (1, "")
         assert cause in done.stderr
+
+
+@pytest.mark.parametrize("copies", [1, 100_000])
+def test_any_byte_but_zero_is_a_true_bool(copies, tmp_path):
+    path = tmp_path / "bools.npy"
+    numpy.save(path, numpy.frombuffer(bytes([2, 0, 255]) * copies, bool))
+    assert bytes([2, 0, 255]) in path.read_bytes()
+    for done in (cleat("sum", path), cleat("dot", path, path), cleat("sum", path, "--dtype", "uint8"),
+                 cleat("sum", "-", "--dtype", "bool", stdin=bytes([2, 0, 255]) * copies)):
+        assert done.stdout == f"{2 * copies}\n", done.stderr

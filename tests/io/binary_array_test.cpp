@@ -38,7 +38,7 @@ TEST(Dtype, ReadsNumPyNames) {
     EXPECT_EQ(parse_dtype("float64"), Dtype{ElementType::float64});
     EXPECT_EQ(parse_dtype("f2"), Dtype{ElementType::float16});
     EXPECT_EQ(parse_dtype("=u8"), Dtype{ElementType::uint64});
-    EXPECT_EQ(parse_dtype("|b1"), Dtype{ElementType::uint8});
+    EXPECT_EQ(parse_dtype("|b1"), (Dtype{.type = ElementType::uint8, .is_bool = true}));
     EXPECT_EQ(parse_dtype(">i1"), Dtype{ElementType::int8});
     EXPECT_NE(parse_dtype(">i4").swapped, parse_dtype("<i4").swapped);
     EXPECT_THAT(error_of([] { parse_dtype("float"); }),
@@ -111,12 +111,16 @@ TEST(BinaryArray, NoticesAFileThatShrinks) {
     const TestInput input{bytes_of(count_to(100'000))};
     BinaryArray array = input.array(raw_ints);
     const std::unique_ptr<Mapping> mapping = array.map();
+    const auto written = std::filesystem::last_write_time(input.path());
     std::filesystem::resize_file(input.path(), 100);
     EXPECT_EQ(mapping->bytes()[300'001], std::byte{0});
     EXPECT_THAT(error_of([&] { mapping->verify(); }), HasSubstr("shrank from 400,000 to 100 bytes"));
     EXPECT_THAT(error_of([&] { read_ints(std::move(array)); }),
                 HasSubstr("shrank from 400,000 to 100 bytes"));
     std::filesystem::resize_file(input.path(), 400'000);
+    std::filesystem::last_write_time(input.path(), written + std::chrono::seconds{1});
+    EXPECT_THAT(error_of([&] { mapping->verify(); }), HasSubstr("changed while it was being read"));
+    std::filesystem::last_write_time(input.path(), written);
     EXPECT_THAT(error_of([&] { mapping->verify(); }), HasSubstr("vanished"));
 }
 

@@ -98,6 +98,14 @@ TEST(TextColumn, NoticesAFileThatShrinks) {
     EXPECT_THAT(error_of([&] { add_up(*stream); }), HasSubstr("shrank from 4,000,000 to 3,000,000 bytes"));
 }
 
+TEST(TextColumn, NoticesAFileThatIsRewritten) {
+    const TestInput input{repeated("1234567\n", 500'000)};
+    const std::unique_ptr<NumberStream> stream = input.stream();
+    const auto written = std::filesystem::last_write_time(input.path());
+    std::filesystem::last_write_time(input.path(), written + std::chrono::seconds{1});
+    EXPECT_THAT(error_of([&] { add_up(*stream); }), HasSubstr("changed while it was being read"));
+}
+
 TEST(TableReader, GivesWholeRowsWithTheirLines) {
     const TestInput input{"label;x;y\n\n\"a;b\";1,5;2\n"};
     auto table = std::get<TableReader>(open_array_or_table(input.path(), {}));

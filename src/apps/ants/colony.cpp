@@ -1,8 +1,8 @@
 #include "apps/ants/colony.hpp"
 
 #include "apps/ants/groups.hpp"
-#include "base/hash.hpp"
 #include "colony.cl.hpp"
+#include "io/hash.hpp"
 
 #include <algorithm>
 
@@ -94,7 +94,7 @@ Census Colony::census() const {
 }
 
 std::string Colony::state_hash() const {
-    return base::fingerprint(
+    return io::fingerprint(
         {bytes_in(queue_.map(ants())), bytes_in(queue_.map(ground())), bytes_in(queue_.map(scent()))});
 }
 

@@ -1,7 +1,7 @@
 #include "apps/ants/live.hpp"
 
 #include "apps/ants/artist.hpp"
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -66,9 +66,9 @@ Stroke stroke_of(const window::Drag& drag, const Camera& camera) {
 std::string title_of(const Colony& colony, const Controls& controls) {
     const Census census = colony.census();
     return fmt::format(
-        "cleat ants: step {}, {}; {} delivered, {} left; zoom {:.2f}", base::with_commas(colony.steps()),
-        controls.paused ? "paused" : base::counted(controls.steps_per_frame, "step") + " a frame",
-        base::with_commas(census.delivered), base::with_commas(census.lying), controls.camera.zoom);
+        "cleat ants: step {}, {}; {} delivered, {} left; zoom {:.2f}", io::with_commas(colony.steps()),
+        controls.paused ? "paused" : io::counted(controls.steps_per_frame, "step") + " a frame",
+        io::with_commas(census.delivered), io::with_commas(census.lying), controls.camera.zoom);
 }
 
 } // namespace

@@ -1,25 +1,30 @@
 #include "apps/ants/recording.hpp"
 
-#include "base/output_file.hpp"
 #include "io/gif.hpp"
+#include "io/output_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace cleat::ants {
 namespace {
 
 constexpr std::uint64_t steps_between_reports = 64;
 
-/// Opens its files at once, so that a bad path ends the run before it begins.
+bool is_frame_name(const std::string& name) {
+    constexpr std::string_view prefix = "step-";
+    constexpr std::size_t least_digits = 9;
+    const std::size_t end = name.find_first_not_of("0123456789", prefix.size());
+    return name.starts_with(prefix) && end != std::string::npos && end >= prefix.size() + least_digits &&
+           name.substr(end) == ".png";
+}
+
 class Recorder {
 public:
     Recorder(const Colony& colony, const Recording& recording)
         : colony_{colony}, recording_{recording}, camera_{Camera::overview(colony, recording.picture_size)} {
-        if (recording.picture) {
-            const base::OutputFile trial{*recording.picture};
-        }
         if (recording.animation) {
             animation_.emplace(*recording.animation, camera_.size.width, camera_.size.height,
                                std::chrono::milliseconds{50});
@@ -27,9 +32,6 @@ public:
         if (recording.statistics) {
             statistics_.emplace(*recording.statistics);
             statistics_->write("step,food_left,food_carried,food_delivered\n");
-        }
-        if (recording.frames) {
-            std::filesystem::create_directories(*recording.frames);
         }
     }
 
@@ -47,7 +49,11 @@ public:
             animation_->add(picture);
         }
         if (recording_.frames) {
-            io::write_png(*recording_.frames / fmt::format("step-{:09}.png", colony_.steps()), picture);
+            if (!std::exchange(has_frames_, true)) {
+                recording_.frames->clear();
+            }
+            io::write_png(recording_.frames->path() / fmt::format("step-{:09}.png", colony_.steps()),
+                          picture);
         }
     }
 
@@ -69,12 +75,18 @@ private:
     const Colony& colony_;
     const Recording& recording_;
     Camera camera_;
+    bool has_frames_ = false;
     std::optional<Artist> artist_;
     std::optional<io::GifWriter> animation_;
-    std::optional<base::OutputFile> statistics_;
+    std::optional<io::OutputFile> statistics_;
 };
 
 } // namespace
+
+std::unique_ptr<io::OutputFolder> claim_frames_folder(const std::filesystem::path& path) {
+    return std::make_unique<io::OutputFolder>(path, "--frames",
+                                              io::FolderContents{is_frame_name, io::is_own_png});
+}
 
 void run_and_record(Colony& colony, std::uint64_t steps, const Recording& recording,
                     const Progress& progress) {

@@ -1,6 +1,6 @@
 #include "apps/carve/tiles.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -70,9 +70,8 @@ Allowance::Allowance(const Queue& queue) {
     const DeviceInfo& device = queue.device().info();
     const std::uint64_t free = queue.context().memory_limit() - queue.context().memory_in_use();
     if (free < least_usable_memory) {
-        throw Error{
-            fmt::format("cannot carve in {} of memory on '{}'", base::format_bytes(free), device.name),
-            "allow at least 64K with --memory-limit"};
+        throw Error{fmt::format("cannot carve in {} of memory on '{}'", io::format_bytes(free), device.name),
+                    "allow at least 64K with --memory-limit"};
     }
     tile_bytes = std::min({largest_tile_bytes, device.max_buffer, free / 2});
     batch_bytes = std::min({largest_batch_bytes, device.max_buffer, free / 8});
@@ -93,8 +92,9 @@ void for_each_tile(const Team& team, const Tile& whole, std::uint64_t bits_per_c
     const auto prepare_bands = [&](const Queue& queue) -> Team::Work {
         const std::uint64_t most_cells = Allowance{queue}.tile_bytes * 8 / bits_per_cell;
         if (most_cells == 0) {
-            throw Error{fmt::format("one column of the grid takes {}, over half the memory allowed on '{}'",
-                                    base::format_bytes(bits_per_cell / 8), queue.device().info().name),
+            throw Error{ErrorKind::memory,
+                        fmt::format("one column of the grid takes {}, over half the memory allowed on '{}'",
+                                    io::format_bytes(bits_per_cell / 8), queue.device().info().name),
                         "raise --memory-limit"};
         }
         return [&, most_cells, work = prepare(queue)](std::uint64_t first, std::uint64_t count) {
@@ -120,9 +120,8 @@ void require_grid_within(double most, std::span<const double> counts, double spa
         fitting = (std::floor(fitting / step + 1e-6) + 1) * step;
     }
     throw Error{fmt::format("a grid of {:.0f} {}s is too large: the limit is {} in all and {} along an axis",
-                            fmt::join(counts, " x "), noun,
-                            base::with_commas(static_cast<std::uint64_t>(most)),
-                            base::with_commas(static_cast<std::uint64_t>(most_per_axis))),
+                            fmt::join(counts, " x "), noun, io::with_commas(static_cast<std::uint64_t>(most)),
+                            io::with_commas(static_cast<std::uint64_t>(most_per_axis))),
                 fmt::format("the same space fits at --spacing {:.6g}", fitting)};
 }
 

@@ -1,6 +1,6 @@
 #include "apps/mandelbrot/live.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -75,7 +75,7 @@ bool steer(Scene& scene, const window::Input& input, const Scene& start, double 
 
 std::string title_of(const Scene& scene, Method method, Stage stage) {
     return fmt::format("cleat mandelbrot: width {:.3g}, {}, {}{}", scene.viewport.width(),
-                       base::counted(scene.iteration_limit(), "iteration"), name_of(method),
+                       io::counted(scene.iteration_limit(), "iteration"), name_of(method),
                        stage == Stage::done ? "" : " ...");
 }
 

@@ -1,6 +1,6 @@
 #include "apps/mandelbrot/orbit.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <cleat/progress.hpp>
 #include <fmt/format.h>
@@ -27,8 +27,8 @@ Orbit reference_orbit(const Scene& scene, const std::stop_token& stop) {
         }
         if (orbit.size() > longest) {
             throw Error{fmt::format("perturbation keeps the centre's orbit, and cannot keep {} of it",
-                                    base::counted(scene.iteration_limit(), "iteration")),
-                        fmt::format("ask for at most {}", base::with_commas(longest))};
+                                    io::counted(scene.iteration_limit(), "iteration")),
+                        fmt::format("ask for at most {}", io::with_commas(longest))};
         }
         sum = x + y;
         difference = x - y;

@@ -23,7 +23,7 @@ template <typename Real>
 Kernel build_painter(const Queue& queue, bool perturbed, std::uint32_t lanes, std::uint32_t block) {
     constexpr bool doubles = std::is_same_v<Real, double>;
     if (doubles && !queue.device().info().has_doubles) {
-        throw Error{fmt::format("'{}' has no doubles", queue.device().info().name),
+        throw Error{ErrorKind::device, fmt::format("'{}' has no doubles", queue.device().info().name),
                     "alone and without --method, it zooms by perturbation in floats"};
     }
     const std::string flags = fmt::format(

@@ -1,6 +1,6 @@
 #include "apps/som/lattice.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -20,7 +20,7 @@ void Lattice::validate() const {
         throw Error{
             fmt::format(
                 "a map of {}x{} is too large for memory and time: it has {} units, and the most is {}", rows,
-                columns, base::with_commas(count), base::with_commas(most_units)),
+                columns, io::with_commas(count), io::with_commas(most_units)),
             "choose a smaller map"};
     }
     if (hexagonal && toroidal && rows % 2 != 0) {

@@ -1,6 +1,6 @@
 #include "apps/som/search.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -26,8 +26,8 @@ std::uint64_t units_per_launch(const Problem& problem, const Tuning& tuning, con
     const std::uint64_t tiles = tuning.loop_turns / (4 * (depth_of(problem, tuning) + 8)) / tuning.tile_units;
     if (tiles == 0) {
         throw Error{fmt::format("'{}' stops a loop after {} turns, which is too few for {}",
-                                device.info().name, base::with_commas(tuning.loop_turns),
-                                base::counted(problem.rows.features, "feature")),
+                                device.info().name, io::with_commas(tuning.loop_turns),
+                                io::counted(problem.rows.features, "feature")),
                     "choose another device"};
     }
     return tiles * tuning.tile_units;

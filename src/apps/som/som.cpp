@@ -2,8 +2,8 @@
 
 #include "apps/som/crew.hpp"
 #include "apps/som/start.hpp"
-#include "base/hash.hpp"
-#include "base/units.hpp"
+#include "io/hash.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -21,7 +21,7 @@ void validate_radii(const Lattice& lattice, const TrainingOptions& options) {
 std::string fingerprint_of(const Rows& rows, const Survey& survey, const Lattice& lattice,
                            const TrainingOptions& options) {
     const std::span<const float> given = options.given_codebook;
-    return base::fingerprint(
+    return io::fingerprint(
         {fmt::format("{} {} {}", rows.count, rows.features, survey.hash),
          fmt::format("{} {} {} {}", lattice.rows, lattice.columns, lattice.hexagonal, lattice.toroidal),
          fmt::format("{} {} {} {}", options.epochs, options.seed, start_radius(lattice, options),
@@ -68,7 +68,7 @@ void Trainer::run_epoch() {
     const Lattice& lattice = state_->model.lattice;
     const TrainingOptions& options = state_->options;
     if (finished()) {
-        throw Error{fmt::format("the training has ended, after {}", base::counted(options.epochs, "epoch"))};
+        throw Error{fmt::format("the training has ended, after {}", io::counted(options.epochs, "epoch"))};
     }
     crew().run_epoch({lattice, options.neighbourhood, radius_in_epoch(lattice, options, epochs_done_)});
     ++epochs_done_;
@@ -112,7 +112,7 @@ Placement place(const Resources& resources, const Model& model, const Rows& rows
     validate_codebook(model, "the map's codebook");
     if (rows.features != model.features) {
         throw Error{fmt::format("{} has {}, but the map was trained on {}", rows.name,
-                                base::counted(rows.features, "feature"), base::with_commas(model.features)),
+                                io::counted(rows.features, "feature"), io::with_commas(model.features)),
                     "give the same features, in the same order"};
     }
     require_room_for_map(resources.team.devices(), model.lattice, model.features);

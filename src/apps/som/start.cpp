@@ -1,6 +1,6 @@
 #include "apps/som/start.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -129,9 +129,9 @@ Model starting_model(const Rows& rows, const Survey& survey, const Lattice& latt
 void validate_codebook(const Model& model, const std::string& name) {
     if (model.codebook.size() != model.lattice.units() * model.features) {
         throw Error{fmt::format("{} has {}, but a map of {}x{} with {} needs {}", name,
-                                base::counted(model.codebook.size(), "value"), model.lattice.rows,
-                                model.lattice.columns, base::counted(model.features, "feature"),
-                                base::with_commas(model.lattice.units() * model.features))};
+                                io::counted(model.codebook.size(), "value"), model.lattice.rows,
+                                model.lattice.columns, io::counted(model.features, "feature"),
+                                io::with_commas(model.lattice.units() * model.features))};
     }
     // A principal plane may reach well beyond the values that it was made from.
     const auto is_usable = [](float value) { return std::abs(value) <= 1e4F * largest_value; };

@@ -1,7 +1,7 @@
 #include "apps/som/survey.hpp"
 
-#include "base/hash.hpp"
-#include "base/units.hpp"
+#include "io/hash.hpp"
+#include "io/words.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -52,7 +52,7 @@ FeatureSummary summarize_feature(std::span<const float> values, std::size_t stri
         std::ranges::find_if(block, [](float value) { return std::abs(value) > largest_value; });
     const auto index = static_cast<std::size_t>(found - block.begin());
     throw Error{fmt::format("{}, row {}, feature {}: {} is beyond the limit of {} in size", rows.name,
-                            base::with_commas(first + index / rows.features + 1), index % rows.features + 1,
+                            io::with_commas(first + index / rows.features + 1), index % rows.features + 1,
                             *found, largest_value),
                 "correct the value; if it stands for a missing one, write nan"};
 }
@@ -75,19 +75,36 @@ Survey survey_range(const Rows& rows, RowRange range) {
         }
         for (std::uint64_t row = 0; row < count; ++row) {
             const auto* bytes = reinterpret_cast<const char*>(&values[row * rows.features]);
-            survey.hash += base::hash({bytes, rows.features * sizeof(float)}) * (2 * (first + row) + 1);
+            survey.hash += io::hash({bytes, rows.features * sizeof(float)}) * (2 * (first + row) + 1);
         }
     }
     return survey;
 }
 
-void require_same_shape(const Rows& rows, const Peers& peers) {
-    using Shape = std::array<std::uint64_t, 2>;
-    const std::vector<Shape> shapes = peers.gather(std::vector{Shape{rows.count, rows.features}});
-    for (std::size_t peer = 1; peer < shapes.size(); ++peer) {
-        if (shapes[peer] != shapes.front()) {
+/// A hash of rows from all over the data.
+std::uint64_t hash_of_some_rows(const Rows& rows) {
+    const std::uint64_t count = std::min<std::uint64_t>(rows.count, 64);
+    std::vector<float> values(count * rows.features);
+    for (std::uint64_t row = 0; row < count; ++row) {
+        rows.read(row * rows.count / count, std::span{values}.subspan(row * rows.features, rows.features));
+    }
+    return io::hash({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+}
+
+void require_same_rows(const Rows& rows, const Peers& peers) {
+    struct Sketch {
+        std::array<std::uint64_t, 2> shape;
+        std::uint64_t hash;
+    };
+    if (peers.count == 1) {
+        return;
+    }
+    const std::vector<Sketch> all =
+        peers.gather(std::vector{Sketch{{rows.count, rows.features}, hash_of_some_rows(rows)}});
+    for (std::size_t peer = 1; peer < all.size(); ++peer) {
+        if (all[peer].shape != all.front().shape || all[peer].hash != all.front().hash) {
             throw Error{fmt::format("ranks 0 and {} see different data, of {} and {} values", peer,
-                                    fmt::join(shapes.front(), " x "), fmt::join(shapes[peer], " x ")),
+                                    fmt::join(all.front().shape, " x "), fmt::join(all[peer].shape, " x ")),
                         "every machine needs the same files under the same names"};
         }
     }
@@ -96,10 +113,10 @@ void require_same_shape(const Rows& rows, const Peers& peers) {
 } // namespace
 
 Survey survey_rows(const Rows& rows, const Peers& peers) {
-    require_same_shape(rows, peers);
+    require_same_rows(rows, peers);
     if (rows.count == 0 || rows.features == 0) {
-        throw Error{fmt::format("{} is empty: it has {} of {}", rows.name, base::counted(rows.count, "row"),
-                                base::counted(rows.features, "feature")),
+        throw Error{fmt::format("{} is empty: it has {} of {}", rows.name, io::counted(rows.count, "row"),
+                                io::counted(rows.features, "feature")),
                     "check the program that wrote it"};
     }
     const Survey own = survey_range(rows, peers.share_of(rows.count));

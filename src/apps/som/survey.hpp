@@ -27,7 +27,7 @@ struct Survey {
     std::uint64_t hash = 0;    ///< of all rows, however they are shared out
 };
 
-/// Throws where there is no value, where one is too large, or where the peers' rows differ in shape.
+/// Throws where there is no value, where one is too large, or where the peers' rows differ.
 Survey survey_rows(const Rows& rows, const Peers& peers);
 
 /// A feature that never changes is only shifted.

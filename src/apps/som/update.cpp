@@ -1,6 +1,6 @@
 #include "apps/som/update.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -33,7 +33,7 @@ Update::Update(const Queue& queue, const TunedProgram& tuned, const Problem& pro
       spans_{queue, WeightTable::lines(problem.lattice)} {
     if (problem.lattice.units() + 8 * std::uint64_t{problem.lattice.rows} > tuning_.loop_turns) {
         throw Error{fmt::format("'{}' stops a loop after {} turns, which is too few for a map of {}x{}",
-                                queue.device().info().name, base::with_commas(tuning_.loop_turns),
+                                queue.device().info().name, io::with_commas(tuning_.loop_turns),
                                 problem.lattice.rows, problem.lattice.columns),
                     "choose another device"};
     }

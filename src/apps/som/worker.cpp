@@ -1,6 +1,6 @@
 #include "apps/som/worker.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ constexpr std::uint64_t most_codebook_bytes = std::uint64_t{4} << 30;
 [[noreturn]] void refuse_map(const Lattice& lattice, std::size_t features, const Device& device,
                              const std::string& reason) {
     throw Error{fmt::format("a map of {}x{} with {} is too large for the memory of '{}': {}", lattice.rows,
-                            lattice.columns, base::counted(features, "feature"), device.info().name, reason),
+                            lattice.columns, io::counted(features, "feature"), device.info().name, reason),
                 "choose a smaller map or fewer features, or allow more memory"};
 }
 
@@ -33,8 +33,8 @@ std::uint64_t choose_batch_rows(const Queue& queue, const Problem& problem, cons
     const std::uint64_t least = tuning.group_rows();
     if (bytes_with(least) > free) {
         refuse_map(problem.lattice, problem.rows.features, queue.device(),
-                   fmt::format("it needs {}, and may use {}", base::format_bytes(bytes_with(least)),
-                               base::format_bytes(free)));
+                   fmt::format("it needs {}, and may use {}", io::format_bytes(bytes_with(least)),
+                               io::format_bytes(free)));
     }
     const std::uint64_t row_scratch = bytes_with(1) - bytes_with(0);
     const std::uint64_t scratch =
@@ -54,8 +54,8 @@ void require_room_for_map(std::span<const Device> devices, const Lattice& lattic
     const std::uint64_t bytes = lattice.units() * ((features + 3) / 4) * sizeof(Quad);
     if (bytes > most) {
         refuse_map(lattice, features, roomiest,
-                   fmt::format("its codebook takes {}, and may take {}", base::format_bytes(bytes),
-                               base::format_bytes(most)));
+                   fmt::format("its codebook takes {}, and may take {}", io::format_bytes(bytes),
+                               io::format_bytes(most)));
     }
 }
 

@@ -1,6 +1,6 @@
 #include "apps/carve/gcode/machine.hpp"
 
-#include "base/units.hpp"
+#include "io/words.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -49,7 +49,7 @@ void Machine::declare(std::size_t axis, double coordinate) {
 
 void Machine::move(Motion motion, const Target& target) {
     if (++moves_in_line_ > most_moves_in_line) {
-        throw Error{fmt::format("this line makes over {} moves", base::with_commas(most_moves_in_line)),
+        throw Error{fmt::format("this line makes over {} moves", io::with_commas(most_moves_in_line)),
                     "check its peck depth, repeats, turns and radius"};
     }
     has_moved_ = true;
@@ -89,7 +89,7 @@ void Machine::warn(const std::string& message) {
 
 void Machine::record(Motion motion, const Segment& path) {
     if (toolpath_.moves.size() == most_moves) {
-        throw Error{fmt::format("the job has over {} moves", base::with_commas(most_moves)),
+        throw Error{fmt::format("the job has over {} moves", io::with_commas(most_moves)),
                     "simulate a part of it with --until"};
     }
     toolpath_.moves.push_back({path, line_, tool_, motion});

@@ -1,8 +1,8 @@
 #include "apps/carve/gcode/toolpath.hpp"
 
 #include "apps/carve/gcode/interpreter.hpp"
-#include "base/units.hpp"
 #include "io/encoding.hpp"
+#include "io/words.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -77,12 +77,12 @@ GcodeFile read_gcode(const std::string& path) {
     for (bool more = true; more;) {
         more = source.append_to(file.text, read_size);
         if (std::max<std::uint64_t>(source.file().size().value_or(0), file.text.size()) > longest_job) {
-            throw Error{fmt::format("{} is longer than {}", file.source, base::format_bytes(longest_job)),
+            throw Error{fmt::format("{} is longer than {}", file.source, io::format_bytes(longest_job)),
                         "split the job into several files"};
         }
         if (file.text.size() - (file.text.find_last_of("\r\n") + 1) > longest_line) {
             throw Error{
-                fmt::format("{} has a line longer than {}", file.source, base::format_bytes(longest_line)),
+                fmt::format("{} has a line longer than {}", file.source, io::format_bytes(longest_line)),
                 "G-code is text, with a line for each move"};
         }
     }

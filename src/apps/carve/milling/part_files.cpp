@@ -2,9 +2,9 @@
 
 #include "apps/carve/milling/mesh.hpp"
 #include "apps/carve/milling/shading.hpp"
-#include "base/output_file.hpp"
-#include "base/units.hpp"
 #include "io/npy.hpp"
+#include "io/output_file.hpp"
+#include "io/words.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -24,7 +24,7 @@ void append_bytes(std::string& bytes, const Value& value) {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
-void write_when_full(base::OutputFile& file, std::string& bytes) {
+void write_when_full(io::OutputFile& file, std::string& bytes) {
     if (bytes.size() >= write_size) {
         file.write(bytes);
         bytes.clear();
@@ -51,10 +51,10 @@ void write_stl(const std::filesystem::path& path, const HeightMap& part) {
     for_each_triangle(part, [&](const Triangle&) { ++count; });
     if (count > UINT32_MAX) {
         throw Error{
-            fmt::format("the part has {}, more than an STL file holds", base::counted(count, "triangle")),
+            fmt::format("the part has {}, more than an STL file holds", io::counted(count, "triangle")),
             "use a larger --spacing"};
     }
-    base::OutputFile file{path};
+    io::OutputFile file{path};
     std::string bytes = fmt::format("{:{}}", "cleat carve, in millimetres", stl_title_size);
     append_bytes(bytes, static_cast<std::uint32_t>(count));
     for_each_triangle(part, [&](const Triangle& triangle) {
@@ -72,7 +72,7 @@ void write_picture(const std::filesystem::path& path, const HeightMap& part) {
 }
 
 void write_heights(const std::filesystem::path& path, const HeightMap& part) {
-    base::OutputFile file{path};
+    io::OutputFile file{path};
     std::string bytes = io::npy_header(io::ElementType::float32, {part.grid.rows, part.grid.columns});
     for (const float depth : part.depths) {
         append_bytes(bytes, static_cast<float>(part.grid.box.high[2] - depth));

@@ -1,8 +1,8 @@
 #include "apps/carve/points/point_grid.hpp"
 
 #include "apps/carve/points/sphere_sweep.hpp"
-#include "base/output_file.hpp"
 #include "io/npy.hpp"
+#include "io/output_file.hpp"
 
 #include <algorithm>
 #include <map>
@@ -93,7 +93,7 @@ CutGrid cut_points(const Team& team, const PointGrid& grid, std::span<const Poin
 
 void write_cut_points(const std::filesystem::path& path, const PointGrid& grid, const CutGrid& cut) {
     constexpr std::uint64_t chunk_size = 1 << 20;
-    base::OutputFile file{path};
+    io::OutputFile file{path};
     file.write(io::npy_header(io::ElementType::uint8, {grid.size.begin(), grid.size.end()}));
     std::string bytes;
     for (const CutTile& part : cut.tiles) {

@@ -1,7 +1,8 @@
 #include "apps/som/files/checkpoint_file.hpp"
 
-#include "base/hash.hpp"
-#include "base/output_file.hpp"
+#include "io/hash.hpp"
+#include "io/output_file.hpp"
+#include "io/output_folder.hpp"
 
 #include <fmt/format.h>
 
@@ -21,11 +22,17 @@ std::string_view bytes_of(const std::vector<float>& codebook) {
 
 void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
     const std::string_view bytes = bytes_of(checkpoint.codebook);
-    base::OutputFile file{path};
+    io::OutputFile file{path};
     file.write(fmt::format("{} {} {} {} {}\n", checkpoint_format, checkpoint_version, checkpoint.training,
-                           checkpoint.epochs_done, base::hash(bytes)));
+                           checkpoint.epochs_done, io::hash(bytes)));
     file.write(bytes);
     file.commit();
+}
+
+bool is_own_checkpoint(const std::filesystem::path& path) {
+    std::error_code absent;
+    const bool lost_its_bytes = std::filesystem::file_size(path, absent) == 0; // as after a power cut
+    return lost_its_bytes || io::head_of(path, checkpoint_format.size()) == checkpoint_format;
 }
 
 std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path) {
@@ -50,7 +57,7 @@ std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path) {
         file.read(reinterpret_cast<char*>(checkpoint.codebook.data()),
                   std::ssize(bytes_of(checkpoint.codebook)));
     }
-    if (!file || format != checkpoint_format || hash != base::hash(bytes_of(checkpoint.codebook))) {
+    if (!file || format != checkpoint_format || hash != io::hash(bytes_of(checkpoint.codebook))) {
         throw Error{fmt::format("'{}' is damaged or cannot be read", path.string()),
                     "give --restart to train from the start"};
     }

@@ -10,6 +10,9 @@ namespace cleat::som {
 
 void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
 
+/// Whether a file of that name is cleat's, even if it is damaged, and not another program's.
+bool is_own_checkpoint(const std::filesystem::path& path);
+
 /// None if there is no such file. Throws if it is damaged, or from a later version.
 std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path);
 

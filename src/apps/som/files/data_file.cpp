@@ -1,9 +1,9 @@
 #include "apps/som/files/data_file.hpp"
 
-#include "base/units.hpp"
 #include "io/array.hpp"
 #include "io/cell_text.hpp"
 #include "io/input.hpp"
+#include "io/words.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -140,8 +140,8 @@ std::vector<float> read_codebook(const std::string& path, const Lattice& lattice
     const Rows rows = rows_of_codebook(path, lattice);
     if (rows.count != lattice.units()) {
         throw Error{fmt::format("{} has {}, but a map of {}x{} has {}", rows.name,
-                                base::counted(rows.count, "row"), lattice.rows, lattice.columns,
-                                base::counted(lattice.units(), "unit")),
+                                io::counted(rows.count, "row"), lattice.rows, lattice.columns,
+                                io::counted(lattice.units(), "unit")),
                     "a codebook has one row for each unit"};
     }
     std::vector<float> codebook(rows.count * rows.features);

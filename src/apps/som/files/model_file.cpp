@@ -3,8 +3,9 @@
 #include "apps/som/files/data_file.hpp"
 #include "apps/som/neighbourhood.hpp"
 #include "apps/som/start.hpp"
-#include "base/output_file.hpp"
 #include "io/npy.hpp"
+#include "io/output_file.hpp"
+#include "io/output_folder.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -87,8 +88,15 @@ StoredModel read_description(std::istream& file, const std::string& name) {
 
 } // namespace
 
-void remove_description(const std::filesystem::path& folder) {
-    std::filesystem::remove(folder / "model.json");
+std::vector<std::string> files_of_model(const std::filesystem::path& folder) {
+    return {(folder / description_name).string(), (folder / codebook_name).string()};
+}
+
+bool is_own_description(const std::filesystem::path& path) {
+    const std::string head = io::head_of(path, 1 << 20);
+    return std::ranges::all_of(
+        std::array{"version", "rows", "columns", "features", "hexagonal", "toroidal"},
+        [&](const char* key) { return head.find(fmt::format("\"{}\"", key)) != std::string::npos; });
 }
 
 void save_model(const std::filesystem::path& folder, const StoredModel& stored,
@@ -114,20 +122,23 @@ void save_model(const std::filesystem::path& folder, const StoredModel& stored,
         entry["name"] = column.name;
         entry["role"] = role_names.at(fmt::underlying(column.role));
     }
-    io::write_npy(folder / "codebook.npy", io::ElementType::float32,
+    io::write_npy(folder / codebook_name, io::ElementType::float32,
                   {model.lattice.rows, model.lattice.columns, model.features},
                   std::as_bytes(std::span{model.codebook}));
-    base::write_whole_file(folder / "model.json",
-                           json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+    io::write_whole_file(folder / description_name,
+                         json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 StoredModel load_model(const std::filesystem::path& folder) {
-    const std::string name = (folder / "model.json").string();
+    const std::string name = (folder / description_name).string();
     std::ifstream file{name};
     if (!file) {
-        throw Error{fmt::format("cannot read '{}': {}", name, std::generic_category().message(errno)),
+        throw Error{ErrorKind::system,
+                    fmt::format("cannot read '{}': {}", name, std::generic_category().message(errno)),
                     "give the folder of a finished 'cleat som train'"};
     }
+    io::note_input(name);
+    const std::filesystem::file_time_type written = std::filesystem::last_write_time(name);
     StoredModel stored;
     try {
         stored = read_description(file, name);
@@ -138,8 +149,13 @@ StoredModel load_model(const std::filesystem::path& folder) {
                     "copy it again, or train the map again"};
     }
     stored.model.lattice.validate();
-    const std::string codebook = (folder / "codebook.npy").string();
+    const std::string codebook = (folder / codebook_name).string();
     stored.model.codebook = read_codebook(codebook, stored.model.lattice);
+    // A training that ends meanwhile would leave one map's description beside another's codebook.
+    if (std::error_code removed; std::filesystem::last_write_time(name, removed) != written) {
+        throw Error{fmt::format("'{}' changed while the map was being read", name),
+                    "run again when no training is writing to that folder"};
+    }
     validate_codebook(stored.model, "'" + codebook + "'");
     return stored;
 }

@@ -14,10 +14,16 @@ struct StoredModel {
     std::vector<Column> columns; ///< of the training data
 };
 
-/// Makes the folder hold no map, until save_model().
-void remove_description(const std::filesystem::path& folder);
+inline constexpr const char* description_name = "model.json";
+inline constexpr const char* codebook_name = "codebook.npy";
 
-/// Call remove_description() first, or an earlier map's could stand beside this map's codebook. `options` and
+/// The files that load_model() reads.
+std::vector<std::string> files_of_model(const std::filesystem::path& folder);
+
+/// Whether a model.json is cleat's, even if it is damaged, and not another program's.
+bool is_own_description(const std::filesystem::path& path);
+
+/// Remove an earlier map's description first, or it could stand beside this map's codebook. `options` and
 /// `placement` are recorded for people; loading ignores them.
 void save_model(const std::filesystem::path& folder, const StoredModel& stored,
                 const TrainingOptions& options, const Placement& placement);

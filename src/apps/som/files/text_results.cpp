@@ -1,7 +1,8 @@
 #include "apps/som/files/text_results.hpp"
 
-#include "base/output_file.hpp"
 #include "io/encoding.hpp"
+#include "io/output_file.hpp"
+#include "io/output_folder.hpp"
 
 #include <fmt/format.h>
 
@@ -9,6 +10,9 @@
 
 namespace cleat::som {
 namespace {
+
+constexpr std::string_view plain_header = "row,column,distance\n";
+constexpr std::string_view labelled_header = "label,row,column,distance\n";
 
 /// An apostrophe keeps a spreadsheet from running a label as a formula.
 std::string label_cell(std::string_view label) {
@@ -31,7 +35,7 @@ std::string key_cell(std::string_view key) {
 /// The header, and then `values` in lines of `width`.
 void save_matrix(const std::filesystem::path& path, const std::string& header, std::span<const float> values,
                  std::size_t width) {
-    base::OutputFile file{path};
+    io::OutputFile file{path};
     file.write(header);
     for (std::size_t first = 0; first < values.size(); first += width) {
         file.write(fmt::format("{}\n", fmt::join(values.subspan(first, width), "\t")));
@@ -43,7 +47,7 @@ void save_matrix(const std::filesystem::path& path, const std::string& header, s
 
 void write_best_units(const std::function<void(std::string_view)>& write, const Lattice& lattice,
                       const Placement& placement, const DataFile& data) {
-    write(data.labels.empty() ? "row,column,distance\n" : "label,row,column,distance\n");
+    write(data.labels.empty() ? plain_header : labelled_header);
     for (std::size_t index = 0; index < placement.matches.size(); ++index) {
         const Match& match = placement.matches[index];
         if (!data.labels.empty()) {
@@ -57,7 +61,7 @@ void write_best_units(const std::function<void(std::string_view)>& write, const 
 
 void save_best_units(const std::filesystem::path& path, const Lattice& lattice, const Placement& placement,
                      const DataFile& data) {
-    base::OutputFile file{path};
+    io::OutputFile file{path};
     write_best_units([&](std::string_view text) { file.write(text); }, lattice, placement, data);
     file.commit();
 }
@@ -74,7 +78,7 @@ void save_umx(const std::filesystem::path& path, const Model& model) {
 
 void save_bm(const std::filesystem::path& path, const Lattice& lattice, const Placement& placement,
              const DataFile& data) {
-    base::OutputFile file{path};
+    io::OutputFile file{path};
     file.write(fmt::format("%{} {}\n%{}\n", lattice.rows, lattice.columns, placement.placed));
     for (std::size_t index = 0; index < placement.matches.size(); ++index) {
         if (const std::uint32_t best = placement.matches[index].best; best != no_unit) {
@@ -84,6 +88,24 @@ void save_bm(const std::filesystem::path& path, const Lattice& lattice, const Pl
         }
     }
     file.commit();
+}
+
+bool is_own_best_units(const std::filesystem::path& path) {
+    const std::string head = io::head_of(path, labelled_header.size());
+    return head.starts_with(plain_header) || head == labelled_header;
+}
+
+/// The formats allow comments, spaces between values and any line end. cleat writes none of these.
+bool is_own_esom_file(const std::filesystem::path& path) {
+    const std::string head = io::head_of(path, 4096);
+    const std::size_t header_end = head.find_first_not_of("0123456789 ", 1);
+    if (!head.starts_with('%') || header_end == std::string::npos || head[header_end] != '\n' ||
+        std::ranges::count(head.substr(0, header_end), ' ') != 1) {
+        return false;
+    }
+    const bool has_keys = path.extension() == ".bm"; // which may be any text
+    return has_keys ? head.find('\t') != std::string::npos && head.find('\r') == std::string::npos
+                    : head.find_first_not_of("0123456789+-.einfa%\t\n", header_end) == std::string::npos;
 }
 
 } // namespace cleat::som

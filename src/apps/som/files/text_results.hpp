@@ -19,4 +19,8 @@ void save_umx(const std::filesystem::path& path, const Model& model);
 void save_bm(const std::filesystem::path& path, const Lattice& lattice, const Placement& placement,
              const DataFile& data);
 
+/// Whether a file starts as those of the functions above do.
+bool is_own_best_units(const std::filesystem::path& path);
+bool is_own_esom_file(const std::filesystem::path& path);
+
 } // namespace cleat::som

@@ -4,7 +4,9 @@
 #include "apps/som/files/model_file.hpp"
 #include "apps/som/files/pictures.hpp"
 #include "apps/som/files/text_results.hpp"
-#include "base/units.hpp"
+#include "io/npy.hpp"
+#include "io/output_folder.hpp"
+#include "io/words.hpp"
 
 #include <fmt/format.h>
 
@@ -46,20 +48,63 @@ private:
     Clock::time_point due_;
 };
 
-/// Makes the folder, and returns the checkpoint to go on from: one of no epochs if there is none.
-Checkpoint open_folder(const FolderOptions& output, const std::filesystem::path& path,
-                       const Trainer& trainer) {
-    std::error_code failure;
-    std::filesystem::create_directories(output.folder, failure);
-    if (failure) {
-        throw Error{fmt::format("cannot make the folder '{}': {}", output.folder.string(), failure.message()),
-                    "give --out another folder"};
-    }
+constexpr const char* checkpoint_name = "checkpoint";
+
+struct ResultFile {
+    const char* name;
+    bool (*looks_own)(const std::filesystem::path&);
+    bool is_esom = false;
+};
+
+bool is_npy_file(const std::filesystem::path& path) {
+    return io::head_of(path, io::npy_magic.size()) == io::npy_magic;
+}
+
+constexpr std::array<ResultFile, 10> result_files{{
+    {description_name, is_own_description},
+    {checkpoint_name, is_own_checkpoint},
+    {"u_matrix.png", io::is_own_png},
+    {"hits.png", io::is_own_png},
+    {"components.png", io::is_own_png},
+    {codebook_name, is_npy_file},
+    {"best_units.csv", is_own_best_units},
+    {"map.wts", is_own_esom_file, true},
+    {"map.bm", is_own_esom_file, true},
+    {"map.umx", is_own_esom_file, true},
+}};
+
+const ResultFile* result_file_named(const std::string& name) {
+    const auto* found = std::ranges::find(result_files, name, &ResultFile::name);
+    return found == result_files.end() ? nullptr : found;
+}
+
+/// Other programs write arrays and tables that look the same. So a folder also has to show that a training
+/// was there: by a description, a checkpoint, or the result that is written first.
+bool is_own_result(const std::filesystem::path& path) {
+    const auto is_there = [&](const ResultFile& file) {
+        return file.looks_own(path.parent_path() / file.name);
+    };
+    return is_there(*result_file_named(path.filename().string())) &&
+           std::ranges::any_of(std::span{result_files}.first(3), is_there);
+}
+
+/// Without --esom, ESOM's files of an earlier training are removed, and those of others are left alone.
+io::FolderContents contents_of_folder(const FolderOptions& output) {
+    const auto has_name = [folder = output.folder, esom = output.esom](const std::string& name) {
+        const ResultFile* file = result_file_named(name);
+        return file != nullptr && (!file->is_esom || esom || is_own_result(folder / name));
+    };
+    return {has_name, is_own_result};
+}
+
+/// The checkpoint to go on from: one of no epochs if there is none.
+Checkpoint find_checkpoint(const FolderOptions& output, const std::filesystem::path& path,
+                           const Trainer& trainer) {
     std::optional<Checkpoint> checkpoint = output.restart ? std::nullopt : load_checkpoint(path);
     if (checkpoint && checkpoint->training != trainer.fingerprint()) {
         throw Error{
             fmt::format("'{}' holds {} of an unfinished training with other data or other options",
-                        output.folder.string(), base::counted(checkpoint->epochs_done, "epoch")),
+                        output.folder.string(), io::counted(checkpoint->epochs_done, "epoch")),
             "run that command again to finish it, give --restart to drop it, or choose another folder"};
     }
     return std::move(checkpoint).value_or(Checkpoint{});
@@ -69,10 +114,8 @@ void save_results(const FolderOptions& output, const StoredModel& stored, const 
                   const Placement& placement, const DataFile& data) {
     const std::filesystem::path& folder = output.folder;
     const Model& model = stored.model;
-    // The description goes first and comes last, so a folder that has one holds the results of one training.
-    remove_description(folder);
-    save_best_units(folder / "best_units.csv", model.lattice, placement, data);
     io::write_png(folder / "u_matrix.png", draw_u_matrix(model));
+    save_best_units(folder / "best_units.csv", model.lattice, placement, data);
     io::write_png(folder / "hits.png", draw_hits(model.lattice, placement));
     io::write_png(folder / "components.png", draw_component_planes(model, feature_names(stored.columns)));
     if (output.esom) {
@@ -89,10 +132,14 @@ TrainingReport train_into_folder(const Resources& resources, const DataFile& dat
                                  const TrainingOptions& options, const FolderOptions& output) {
     const Peers& peers = resources.peers;
     const bool writes = peers.own == 0;
-    const std::filesystem::path checkpoint_path = output.folder / "checkpoint";
+    const std::filesystem::path checkpoint_path = output.folder / checkpoint_name;
+    std::optional<io::OutputFolder> folder;
+    if (writes) {
+        folder.emplace(output.folder, "--out", contents_of_folder(output));
+    }
     Trainer trainer{resources, data.rows, lattice, options};
 
-    Checkpoint found = writes ? open_folder(output, checkpoint_path, trainer) : Checkpoint{};
+    Checkpoint found = writes ? find_checkpoint(output, checkpoint_path, trainer) : Checkpoint{};
     if (const std::uint32_t epochs = peers.gather(std::vector{found.epochs_done}).front(); epochs != 0) {
         trainer.resume({trainer.fingerprint(), epochs, peers.gather(std::move(found.codebook))});
         if (output.resuming) {
@@ -112,6 +159,8 @@ TrainingReport train_into_folder(const Resources& resources, const DataFile& dat
         keeper.save();
         TrainingReport report{trainer.placement(), trainer.missing_values(), std::move(epoch_seconds)};
         if (writes) {
+            // The description goes first and comes last, so a folder that has one holds the whole of one map.
+            folder->clear(description_name, checkpoint_name);
             save_results(output, {trainer.model(), data.columns}, options, report.placement, data);
             std::filesystem::remove(checkpoint_path);
         }

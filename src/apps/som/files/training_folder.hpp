@@ -23,7 +23,8 @@ struct TrainingReport {
 };
 
 /// Goes on from the folder's checkpoint if there is one. When it is cancelled, it leaves one of the last
-/// finished epoch. Of several peers, only the first touches the folder.
+/// finished epoch. Of several peers, only the first touches the folder. Throws if another training is
+/// using the folder, or if a result would replace a file that no training wrote.
 TrainingReport train_into_folder(const Resources& resources, const DataFile& data, const Lattice& lattice,
                                  const TrainingOptions& options, const FolderOptions& output);
 

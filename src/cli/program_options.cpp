@@ -1,0 +1,66 @@
+#include "program_options.hpp"
+
+#include "base/environment.hpp"
+#include "io/claims.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <span>
+
+namespace cleat::cli {
+namespace {
+
+/// The file that starting `name` runs.
+std::filesystem::path find_program(const std::string& name) {
+    if (name.find('/') == std::string::npos) {
+        for (const std::string& folder : CLI::detail::split(base::environment("PATH").value_or(""), ':')) {
+            std::filesystem::path file = std::filesystem::path{folder} / name;
+            if (access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file)) {
+                return file;
+            }
+        }
+    }
+    return name;
+}
+
+/// What the program is seen to get: itself, standard input, and the files in its arguments, such as a script.
+void note_inputs_of_program(const std::vector<std::string>& words) {
+    io::note_input(find_program(words.front()).string());
+    io::note_input("-");
+    for (const std::string& word : std::span{words}.subspan(1)) {
+        for (const std::string& path : {word, word.substr(word.find('=') + 1)}) {
+            if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {
+                io::note_input(path);
+            }
+        }
+    }
+}
+
+} // namespace
+
+// The arguments are no option's, because CLI11 would split "[a,b]" into two.
+void add_program_words(CLI::App& command, std::vector<std::string>& words) {
+    const CLI::Option* program =
+        command.add_option("program")->description("The program and its arguments, after --")->required();
+    command.prefix_command();
+    command.final_callback([&command, &words, program] {
+        reject_unknown_option(command);
+        words = command.remaining();
+        if (!words.empty() && words.front() == "--") {
+            words.erase(words.begin());
+        }
+        words.insert(words.begin(), program->results().front());
+        note_inputs_of_program(words);
+    });
+}
+
+void reject_unknown_option(const CLI::App& command) {
+    const std::vector<std::string> words = command.remaining();
+    if (command.get_prefix_command() && !words.empty() && words.front() != "--" &&
+        words.front().starts_with('-')) {
+        throw CLI::ValidationError{words.front(), "no such option; the program's own options go after --"};
+    }
+}
+
+} // namespace cleat::cli

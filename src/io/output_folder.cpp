@@ -1,0 +1,109 @@
+#include "io/output_folder.hpp"
+
+#include "io/output_file.hpp"
+
+#include <fmt/format.h>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+namespace cleat::io {
+
+namespace fs = std::filesystem;
+
+OutputFolder::OutputFolder(fs::path path, std::string flag, FolderContents contents)
+    : path_{std::move(path)}, flag_{std::move(flag)}, contents_{std::move(contents)} {
+    make();
+    lock();
+    claim_names(path_, flag_, contents_.has_name);
+    own_files();
+}
+
+OutputFolder::Hold::~Hold() {
+    for (const fs::path& folder : made) {
+        rmdir(folder.c_str());
+    }
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+}
+
+void OutputFolder::clear(const std::string& first, const std::string& kept) const {
+    std::vector<fs::path> files = own_files();
+    std::ranges::partition(files, [&](const fs::path& file) { return file.filename() == first; });
+    for (const fs::directory_entry& entry : fs::directory_iterator{path_}) {
+        if (is_abandoned_output(entry.path())) {
+            files.push_back(entry.path());
+        }
+    }
+    for (const fs::path& file : files) {
+        if (file.filename() != kept) {
+            remove_output(file);
+        }
+    }
+}
+
+void OutputFolder::make() {
+    std::error_code failure;
+    for (fs::path folder = path_; folder.has_relative_path() && !fs::exists(folder, failure);
+         folder = folder.parent_path()) {
+        hold_.made.push_back(folder);
+    }
+    fs::create_directories(path_, failure);
+    if (failure) {
+        throw Error{ErrorKind::system,
+                    fmt::format("cannot make the folder '{}': {}", path_.string(), failure.message()),
+                    fmt::format("give {} another folder", flag_)};
+    }
+}
+
+/// The lock is on the folder itself, so it leaves no file, and ends with the process however that ends.
+void OutputFolder::lock() {
+    hold_.descriptor = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (hold_.descriptor >= 0 && flock(hold_.descriptor, LOCK_EX | LOCK_NB) == 0) {
+        return;
+    }
+    const int cause = errno;
+    if (cause == EWOULDBLOCK) {
+        hold_.made.clear();
+        throw Error{fmt::format("another run is writing to the folder '{}'", path_.string()),
+                    fmt::format("wait until it ends, or give {} another folder", flag_)};
+    }
+    fmt::print(stderr, "warning: cannot lock the folder '{}', so start no other run into it: {}\n",
+               path_.string(), std::generic_category().message(cause));
+}
+
+std::vector<fs::path> OutputFolder::own_files() const {
+    std::vector<fs::path> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator{path_}) {
+        if (!contents_.has_name(entry.path().filename().string())) {
+            continue;
+        }
+        if (entry.is_symlink() || !contents_.is_own(entry.path())) {
+            throw Error{fmt::format("'{}' would be replaced, and it is {}", entry.path().string(),
+                                    entry.is_symlink() ? "a link to another file"
+                                                       : "not a file that this command wrote"),
+                        fmt::format("move it away, or give {} another folder", flag_)};
+        }
+        files.push_back(entry.path());
+    }
+    return files;
+}
+
+std::string head_of(const fs::path& path, std::size_t count) {
+    if (std::error_code absent; !fs::is_regular_file(path, absent)) {
+        return {};
+    }
+    std::string head(count, '\0');
+    std::ifstream file{path, std::ios::binary};
+    file.read(head.data(), std::ssize(head));
+    head.resize(static_cast<std::size_t>(file.gcount()));
+    return head;
+}
+
+} // namespace cleat::io
