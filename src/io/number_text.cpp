@@ -18,7 +18,7 @@ Number parse_plain(std::string_view text, char decimal) {
     const char* const end = text.data() + text.size();
     double value = 0;
     const auto result = fast_float::from_chars_advanced(
-        text.data(), end, value, fast_float::parse_options{fast_float::general, decimal});
+        text.data(), end, value, fast_float::parse_options{fast_float::chars_format::general, decimal});
     if (result.ptr != end || result.ec == std::errc::invalid_argument || text.back() == ',') {
         return {};
     }

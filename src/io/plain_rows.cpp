@@ -51,7 +51,7 @@ private:
             value = std::copysign(static_cast<double>(magnitude), digits == begin ? 1.0 : -1.0);
             return at - digits <= exact_digits ? at : nullptr;
         }
-        const fast_float::parse_options options{fast_float::general, *form_.decimal};
+        const fast_float::parse_options options{fast_float::chars_format::general, *form_.decimal};
         at = fast_float::from_chars_advanced(begin, end_, value, options).ptr;
         return std::isfinite(value) && is_digit(at[-1]) ? at : nullptr;
     }
