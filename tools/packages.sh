@@ -1,19 +1,25 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian 12 packages behind each entry script, and their installation. Source this file.
+# The packages behind each entry script, as Debian and Ubuntu name them, and their installation. Source this file.
+
+# The system's default Clang, except that Debian 12's is too old for the rewriter.
+clang_suffix=
+if grep -qsE '^(12|bookworm)' /etc/debian_version; then
+    clang_suffix=-15
+fi
 
 build_packages=(
     g++ cmake ninja-build
     opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd openmpi-bin
     libcli11-dev libdw-dev libfast-float-dev libfmt-dev libpng-dev libxxhash-dev nlohmann-json3-dev
     libgif-dev libgmp-dev libsdl2-dev
-    libclang-15-dev libclang-cpp15-dev llvm-15-dev
+    "libclang$clang_suffix-dev" "libclang-cpp${clang_suffix#-}-dev" "llvm$clang_suffix-dev"
 )
 packaging_packages=(
     dpkg-dev file
 )
 test_packages=(
-    "${packaging_packages[@]}" bash-completion fish git make mandoc pkg-config zsh
-    clang-15
+    "${packaging_packages[@]}" bash-completion fish git make mandoc pkgconf zsh
+    "clang$clang_suffix"
     ocl-icd-opencl-dev
     libgmock-dev libgtest-dev libmpfr-dev librapidcheck-dev
     python3-numpy python3-pyopencl python3-pytest

@@ -55,7 +55,7 @@ void for_each_copied(const clang::Expr* value, const std::function<void(const cl
     } else if (const clang::Expr* operand = converted(*value, clang::CK_NoOp)) {
         for_each_copied(operand, visit);
     } else if (converted(*value, clang::CK_LValueToRValue) != nullptr ||
-               builtin_name(*value).startswith("vload")) {
+               starts_with(builtin_name(*value), "vload")) {
         visit(*value);
     }
 }
@@ -67,7 +67,7 @@ const clang::VarDecl* loaded_variable(const clang::Stmt& load) {
 
 /// The value that a statement stores unchanged in memory that has marks, or null.
 const clang::Expr* shared_copy(const Rewrite& rewrite, const clang::Stmt& node) {
-    if (builtin_name(node).startswith("vstore") && !builtin_name(node).contains("half")) {
+    if (starts_with(builtin_name(node), "vstore") && !builtin_name(node).contains("half")) {
         const auto& call = cast<clang::CallExpr>(node);
         return is_shared(space_of(call.getArg(2)->getType()->getPointeeType())) ? call.getArg(0) : nullptr;
     }

@@ -78,11 +78,12 @@ void check_output(Rewrite& rewrite, const clang::Expr* output) {
 } // namespace
 
 void check_assembly(Rewrite& rewrite, const clang::GCCAsmStmt& statement) {
-    const llvm::StringRef text = statement.getAsmString()->getString();
+    const std::string assembly = assembly_text(statement);
+    const llvm::StringRef text = assembly;
     for (const clang::Expr* output : statement.outputs()) {
         check_output(rewrite, output);
     }
-    if (text.contains('[') && !text.ltrim().startswith("prefetch")) {
+    if (text.contains('[') && !starts_with(text.ltrim(), "prefetch")) {
         check_instruction(rewrite, statement, text);
     }
     if (text.contains("bar") || text.contains("fence")) {

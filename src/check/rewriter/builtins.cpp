@@ -29,7 +29,7 @@ void admit_call(Rewrite& rewrite, const clang::CallExpr& call, const Place& plac
 
 /// vloadN, vstoreN and their forms for halves, whose last two arguments are an offset and a pointer.
 void check_vector_call(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRef name) {
-    const bool writes = name.startswith("vstore");
+    const bool writes = starts_with(name, "vstore");
     const clang::Expr* offset = call.getArg(call.getNumArgs() - 2);
     const clang::Expr* pointer = call.getArg(call.getNumArgs() - 1);
     const clang::QualType value_type = writes ? call.getArg(0)->getType() : call.getType();
@@ -86,7 +86,7 @@ void check_atomic(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRef
     const std::uint64_t size = rewrite.types.size(target_type(place.base));
     // A blocked exchange must end the loop around it.
     admit_call(rewrite, call, place, plain_bytes(place.space, size, size), effect,
-               operation.startswith("compare_exchange") ? "1" : "0");
+               starts_with(operation, "compare_exchange") ? "1" : "0");
 }
 
 /// fract, sincos and the like, which store a second result through their last argument.
@@ -165,9 +165,10 @@ bool note_ordering(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRe
     } else if (name == "wait_group_events") {
         rewrite.source.replace(
             &call, fmt::format("({0}, barrier({1}), twin_pass(twin_item, {1}, false))", text(), both_fences));
-    } else if (name.startswith("work_group_") || (name.contains("sub_group_") && !name.startswith("get_"))) {
+    } else if (starts_with(name, "work_group_") ||
+               (name.contains("sub_group_") && !starts_with(name, "get_"))) {
         rewrite.source.replace(&call, fmt::format("(twin_synchronize(twin_item, false), {})", text()));
-    } else if (name.endswith("mem_fence") || name == "atomic_work_item_fence") {
+    } else if (ends_with(name, "mem_fence") || name == "atomic_work_item_fence") {
         rewrite.syncs_items = true;
     } else {
         return false;
@@ -201,13 +202,13 @@ void check_builtin(Rewrite& rewrite, const clang::CallExpr& call) {
         call.arguments(), [](const clang::Expr* argument) { return argument->getType()->isPointerType(); });
     if (name == "get_local_id") {
         rewrite.source.replace(call.getCallee(), "twin_local_id");
-    } else if (name.startswith("read_image") || name.startswith("write_image")) {
+    } else if (starts_with(name, "read_image") || starts_with(name, "write_image")) {
         check_image_call(rewrite, call);
     } else if ((!name.contains("block") && note_ordering(rewrite, call, name)) || !takes_pointer ||
                is_one_of({"printf", "prefetch", "get_fence", "to_global", "to_local", "to_private",
                           "__builtin_prefetch"})) {
         return;
-    } else if (name.startswith("vload") || name.startswith("vstore")) {
+    } else if (starts_with(name, "vload") || starts_with(name, "vstore")) {
         check_vector_call(rewrite, call, name);
     } else if (is_one_of({"async_work_group_copy", "async_work_group_strided_copy"})) {
         check_group_copy(rewrite, call);

@@ -46,9 +46,9 @@ public:
             words.push_back(argument.c_str());
         }
         words.push_back(main_file_name.data());
-        clang_.createDiagnostics(&collector_, false);
+        create_diagnostics(clang_, collector_);
         clang::CompilerInvocation::CreateFromArgs(clang_.getInvocation(), words, clang_.getDiagnostics());
-        clang_.createDiagnostics(&collector_, false); // now with the warning options
+        create_diagnostics(clang_, collector_); // now with the warning options
         for (const auto& [name, text] : files) {
             clang_.getPreprocessorOpts().addRemappedFile(
                 name, llvm::MemoryBuffer::getMemBufferCopy(text).release());

@@ -1,5 +1,6 @@
 // Preprocessing. Unlike `clang -E`, it leaves the compiler's own macros to the driver, whose values may
 // differ, and expands the macros in `#pragma unroll`.
+#include "clang_versions.hpp"
 #include "compiler.hpp"
 
 #include <clang/Basic/SourceManager.h>
@@ -42,7 +43,7 @@ BuildOptions parse_options(const twin::Unit& unit) {
             options.directives += fmt::format("#include \"{}\"\n", value().str());
         } else if (word.consume_front("-I")) {
             options.include_folders.push_back(std::filesystem::path{unit.folder} / value().str());
-        } else if (!word.startswith("-W") && word != "-w") {
+        } else if (!starts_with(word, "-W") && word != "-w") {
             options.others.push_back(word.str());
         }
     }

@@ -122,7 +122,7 @@ std::string hidden_parameters(const Rewrite& rewrite, const clang::FunctionDecl&
 void demote_kernel(Rewrite& rewrite, const clang::FunctionDecl& declaration) {
     for (const clang::Attr* attribute : declaration.attrs()) {
         if (!attribute->isInherited() &&
-            isa<clang::OpenCLKernelAttr, clang::ReqdWorkGroupSizeAttr, clang::WorkGroupSizeHintAttr,
+            isa<KernelAttribute, clang::ReqdWorkGroupSizeAttr, clang::WorkGroupSizeHintAttr,
                 clang::VecTypeHintAttr, clang::OpenCLIntelReqdSubGroupSizeAttr>(attribute)) {
             rewrite.source.replace(rewrite.source.range(attribute->getRange()), "");
         }

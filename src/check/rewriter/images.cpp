@@ -19,7 +19,7 @@ std::string image_size(const std::string& image, llvm::StringRef type, bool has_
 } // namespace
 
 void check_image_call(Rewrite& rewrite, const clang::CallExpr& call) {
-    const bool writes = builtin_name(call).startswith("write");
+    const bool writes = starts_with(builtin_name(call), "write");
     const bool has_sampler = call.getArg(1)->getType()->isSamplerT();
     const Origin sampler = has_sampler ? origin_of(rewrite, call.getArg(1)) : Origin{};
     const Origin image = origin_of(rewrite, call.getArg(0));

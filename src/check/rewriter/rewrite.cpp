@@ -126,8 +126,9 @@ std::string assumptions(const twin::Expansion& expansion) {
 std::string with_optional_unrolling(llvm::StringRef source) {
     std::string text;
     for (const llvm::StringRef line : llvm::split(source, '\n')) {
-        text += line.startswith("#pragma unroll") ? fmt::format("#if TWIN_UNROLLS\n{}\n#endif\n", line.str())
-                                                  : line.str() + "\n";
+        text += starts_with(line, "#pragma unroll")
+                    ? fmt::format("#if TWIN_UNROLLS\n{}\n#endif\n", line.str())
+                    : line.str() + "\n";
     }
     return text;
 }

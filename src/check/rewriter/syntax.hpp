@@ -1,6 +1,8 @@
 // Clang's syntax tree, and a few questions about it.
 #pragma once
 
+#include "clang_versions.hpp"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>

@@ -36,8 +36,8 @@ const clang::Expr* deciding_operand(const clang::Stmt& node) {
 
 bool is_collective(const clang::Stmt& node) {
     const llvm::StringRef name = builtin_name(node);
-    return name == "barrier" || name == "wait_group_events" || name.startswith("work_group_") ||
-           name.startswith("async_work_group");
+    return name == "barrier" || name == "wait_group_events" || starts_with(name, "work_group_") ||
+           starts_with(name, "async_work_group");
 }
 
 bool reaches_collective(const clang::Stmt* statement) {
@@ -89,9 +89,9 @@ bool Uniformity::varies_itself(const clang::Stmt& node) const {
     }
     const llvm::StringRef name = builtin_name(node);
     const auto is_pointer = [](const clang::Expr* argument) { return argument->getType()->isPointerType(); };
-    return isa<clang::StmtExpr>(node) || name.startswith("get_local_id") ||
-           name.startswith("get_global_id") || name.contains("linear_id") || name.contains("sub_group") ||
-           name.contains("scan") || name.startswith("__") ||
+    return isa<clang::StmtExpr>(node) || starts_with(name, "get_local_id") ||
+           starts_with(name, "get_global_id") || name.contains("linear_id") || name.contains("sub_group") ||
+           name.contains("scan") || starts_with(name, "__") ||
            (!name.empty() && llvm::any_of(cast<clang::CallExpr>(node).arguments(), is_pointer));
 }
 
