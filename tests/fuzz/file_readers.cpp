@@ -46,8 +46,8 @@ bool read_any_array(std::string_view bytes) {
     });
 }
 
-std::string npy_seed(const std::string& header, std::size_t bytes) {
-    return "0\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + std::string(bytes, '\0');
+std::string npy_seed(const std::string& header, std::size_t bytes, char filling = '1') {
+    return "0\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + std::string(bytes, filling);
 }
 
 /// The cells that `read` collects, or else its error.
@@ -191,8 +191,9 @@ std::vector<Reader> file_readers() {
     return {
         {"npy",
          read_any_array,
-         {matrix, npy_seed("{'descr': '<f16', 'fortran_order': False, 'shape': (2L,), }\n", 32),
-          npy_seed("{'shape': (), 'descr': '<f2', 'fortran_order': False}", 2)}},
+         {matrix, npy_seed("{'descr': '<f16', 'fortran_order': False, 'shape': (2L,), }\n", 32, '\0'),
+          npy_seed("{'shape': (), 'descr': '<f2', 'fortran_order': False}", 2),
+          npy_seed("{'descr':'<u4','fortran_order':True,'shape':(4,2,3)}", 96)}},
         {"table",
          read_any_array,
          {"0v\n1\n2.5\n-3e4\n", "1Report\n\nname,v,n\n\"a, \"\"b\"\"\",1.5,12345678901234567890123\nc,2,4\n",

@@ -18,10 +18,10 @@ constexpr std::array troublesome_pieces{
 
 std::string damaged(const std::vector<std::string>& seeds, std::mt19937& random) {
     std::string bytes = seeds[random() % seeds.size()];
-    for (auto edits = 1 + random() % 3; edits > 0; --edits) {
+    for (auto edits = random() % 2 == 0 ? 1 : 2 + random() % 2; edits > 0; --edits) {
         const std::size_t at = random() % (bytes.size() + 1);
         const std::string& donor = seeds[random() % seeds.size()];
-        switch (random() % 5) {
+        switch (random() % 7) {
         case 0:
             bytes.erase(at, random() % 8 == 0 ? std::string::npos : random() % 8);
             break;
@@ -31,11 +31,17 @@ std::string damaged(const std::vector<std::string>& seeds, std::mt19937& random)
         case 2:
             bytes.insert(at, troublesome_pieces.at(random() % troublesome_pieces.size()));
             break;
+        case 3:
+        case 4: // changes a value, and keeps the form
+            if (const std::size_t digit = bytes.find_first_of("0123456789", at); digit != std::string::npos) {
+                bytes[digit] = static_cast<char>('0' + random() % 10);
+            }
+            break;
         default:
             bytes.replace(at, 1, 1, static_cast<char>(random() % 2 == 0 ? random() : '0' + random() % 10));
         }
     }
-    return bytes;
+    return std::ranges::count(seeds, bytes) == 0 ? bytes : damaged(seeds, random);
 }
 
 TEST(Fuzz, DamagedInputIsAcceptedOrRefused) {
@@ -52,8 +58,10 @@ TEST(Fuzz, DamagedInputIsAcceptedOrRefused) {
             const std::string bytes = damaged(reader.seeds, random);
             ASSERT_NO_THROW(accepted += reader.read(bytes) ? 1 : 0) << testing::PrintToString(bytes);
         }
-        EXPECT_GT(accepted, 0);
-        EXPECT_LT(accepted, rounds);
+        RecordProperty(reader.name, accepted);
+        // Otherwise the damage hardly reaches either the reader's depths or its refusals.
+        EXPECT_GE(accepted, rounds / 20);
+        EXPECT_GE(rounds - accepted, rounds / 20);
     }
 }
 
