@@ -73,8 +73,6 @@ endforeach()
 
 if(CLEAT_CLANG_ROOT)
     message(FATAL_ERROR "${complaint}Set CLEAT_CLANG_ROOT to another folder, or to nothing for a search.")
-elseif(CLEAT_BUILD_TESTS AND "$ENV{CI}" STREQUAL "true")
-    message(FATAL_ERROR "${complaint}With CI=true, the tests are not built without one.")
 endif()
 message(WARNING "${complaint}Without one, cleat check lists every kernel as unchecked. "
                 "Install one, or set CLEAT_CLANG_ROOT to its folder.")

@@ -22,15 +22,26 @@ function(cleat_test name)
                          PROPERTIES ENVIRONMENT "${cleat_test_cache}")
 endfunction()
 
-# cleat_command_tests(<file.py>...): pytest files that drive the built programs as a user would.
+# cleat_command_tests(<file.py>... [SLOW <file.py>...]): pytest files that drive the built programs as a user
+# would. ./test leaves out the slow ones, and .ci/run runs them.
 function(cleat_command_tests)
-    foreach(file IN LISTS ARGN)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SLOW")
+    foreach(file IN LISTS arg_UNPARSED_ARGUMENTS arg_SLOW)
         cmake_path(GET file STEM name)
         add_test(NAME ${name} COMMAND "${CLEAT_PYTHON}" -B -m pytest "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
         set_tests_properties(${name} PROPERTIES
             ENVIRONMENT "${cleat_test_cache};CLEAT_BUILD=${PROJECT_BINARY_DIR}"
             SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+        if(file IN_LIST arg_SLOW)
+            set_tests_properties(${name} PROPERTIES LABELS slow)
+        endif()
     endforeach()
+endfunction()
+
+# cleat_skipped_tests(<name> <reason>): stands for tests that this build cannot have, so that they are missed.
+function(cleat_skipped_tests name reason)
+    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "${reason}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION ".")
 endfunction()
 
 add_subdirectory(algorithms)
@@ -50,7 +61,10 @@ add_subdirectory(sum)
 add_subdirectory(install)
 add_subdirectory(io)
 add_subdirectory(mandelbrot)
+add_subdirectory(tools)
 add_subdirectory(window)
 if(TARGET cleat_rewriter)
     add_subdirectory(check_kernels)
+else()
+    cleat_skipped_tests(test_kernel_checks "built without Clang")
 endif()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The packages behind each entry script, as Debian and Ubuntu name them, and their installation. Source this file.
+# The Debian and Ubuntu packages behind each entry script, and their installation. Source this file.
 
 # The system's default Clang, except that Debian 12's is too old for the rewriter.
 clang_suffix=
@@ -28,11 +28,6 @@ test_packages=(
 bench_packages=(
     libboost-dev libclblast1 oclgrind
 )
-# What Mesa's OpenCL package needs. That one is unpacked, not installed.
-rusticl_packages=(
-    libclang-cpp15 libclc-15 libdrm-amdgpu1 libdrm-nouveau2 libdrm-radeon1 libelf1 libexpat1 libllvmspirvlib15
-    libsensors5
-)
 # Only bench/run needs these: a peer and data.
 peer_packages=(
     dataset-fashion-mnist libopenblas0-pthread
@@ -44,13 +39,20 @@ lint_packages=(
     clang-format clang-tidy-22 flake8 shellcheck
 )
 
+# apt_as_root ARGUMENT...: standard input may hold the user's data, and standard output is for results.
+apt_as_root() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" </dev/null >&2
+}
+
 # install_missing PACKAGE...: installs those that are absent, and says which.
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then
         echo "note: this is not Debian; the build needs the equivalents of: $*" >&2
         return
     fi
-    local installed package missing=() as_root=()
+    local installed package missing=()
     installed=$(dpkg-query --show --showformat '${db:Status-Status}:${Package} ' "$@" 2>/dev/null || true)
     for package; do
         [[ " $installed" == *" installed:$package "* ]] || missing+=("$package")
@@ -58,16 +60,15 @@ install_missing() {
     ((${#missing[@]})) || return 0
 
     echo "installing: ${missing[*]}" >&2
-    if ((EUID != 0)); then
-        if ! command -v sudo >/dev/null; then
-            echo "error: installing packages needs root, and there is no sudo here" >&2
-            echo "  help: as root, run: apt-get install ${missing[*]}" >&2
-            return 1
-        fi
-        as_root=(sudo)
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "error: installing packages needs root, and there is no sudo here" >&2
+        echo "  help: as root, run: apt-get install ${missing[*]}" >&2
+        return 1
     fi
-    # Standard input may hold the user's data, and standard output is for results.
-    "${as_root[@]}" apt-get update -qq </dev/null >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+    apt_as_root update && apt_as_root install --no-install-recommends "${missing[@]}"
+}
+
+# download_package PACKAGE: into the current folder. apt's lists may be absent or out of date.
+download_package() {
+    apt-get download -qq "$1" 2>/dev/null || { apt_as_root update && apt-get download -qq "$1"; }
 }

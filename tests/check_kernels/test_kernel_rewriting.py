@@ -9,7 +9,7 @@ from generator import program
 from programs import run
 
 SEEDS = range(int(os.environ.get("CLEAT_TEST_SEEDS", 4)))
-CLANG = shutil.which("clang-15")
+CLANG = next(filter(shutil.which, (f"clang-{version}" for version in range(15, 23))), None)
 
 
 def test_random_kernels_keep_their_results(tmp_path):
@@ -52,7 +52,7 @@ def count_unchecked(body):
     return plain + copies + builtins - len(re.findall(r"call .*@twin_admit_\d", body))
 
 
-@pytest.mark.skipif(CLANG is None, reason="clang-15 is not installed")
+@pytest.mark.skipif(CLANG is None, reason="no Clang from 15 to 22 is installed")
 @pytest.mark.parametrize("name", ["faulty/bounds.cl", "silent/language.cl", "silent/memory.cl"])
 def test_no_access_escapes_a_check(tmp_path, name):
     checks = "bounds,uninitialized,barriers" if "faulty" in name else "bounds,uninitialized,races,barriers"

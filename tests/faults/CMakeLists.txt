@@ -16,4 +16,4 @@ target_link_libraries(careful_program PRIVATE failing_driver)
 set_target_properties(careful_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 cleat_strict(careful_program)
 
-cleat_command_tests(test_failing_driver.py test_hostile_system.py test_limits.py test_odd_text.py)
+cleat_command_tests(test_limits.py test_odd_text.py SLOW test_failing_driver.py test_hostile_system.py)

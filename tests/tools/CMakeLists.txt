@@ -1,0 +1,1 @@
+cleat_command_tests(test_clang_search.py test_missing_parts.py)
