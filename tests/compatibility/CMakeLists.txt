@@ -1,0 +1,1 @@
+cleat_command_tests(test_released_commands.py test_released_files.py test_released_library.py)

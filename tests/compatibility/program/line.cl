@@ -1,0 +1,4 @@
+typedef struct {
+    float slope;
+    int offset;
+} Line;
