@@ -1,7 +1,9 @@
 // bench_launch [LAUNCHES]: the cost of a checked launch beside the raw C API, and the growth of resident
 // memory.
+// bench_launch watchdog: what a reported watchdog costs launches, algorithms and apps.
 #include "base/opencl.hpp"
 #include "measure.hpp"
+#include "watchdog.hpp"
 #include "workloads.cl.hpp"
 
 #include <cleat/cleat.hpp>
@@ -59,6 +61,9 @@ void compare_launches(const Queue& queue, int launches) {
 } // namespace
 
 void run(const Queue& queue, const Arguments& arguments) {
+    if (arguments == Arguments{"watchdog"}) {
+        return compare_under_watchdog(queue.device());
+    }
     compare_launches(queue, static_cast<int>(count_in(arguments, on_cpu(queue) ? 1'000'000 : 200'000)));
 }
 

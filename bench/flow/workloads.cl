@@ -2,6 +2,10 @@ __kernel void increment(__global int* counter) {
     atomic_inc(counter);
 }
 
+__kernel void add_to_floats(__global float* values, uint amount) {
+    values[get_global_id(0)] += (float)amount;
+}
+
 // Keeps the arithmetic units busy for as long as `turns` says.
 uint churn(uint value, uint turns) {
     for (uint turn = 0; turn < turns; ++turn) {

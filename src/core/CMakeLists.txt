@@ -10,6 +10,8 @@ cleat_module(core
         kernel.cpp
         kernel_turns.cpp
         launch.cpp
+        launch_history.cpp
+        launch_timer.cpp
         loop_guard.cpp
         memory.cpp
         memory_account.cpp

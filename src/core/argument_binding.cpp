@@ -79,9 +79,9 @@ bool same_layout(const ValueType& given, const ValueType& declared) {
 
 /// The number that a class such as std::chrono::seconds wraps, or else the type itself.
 ValueType unwrapped(ValueType type) {
-    if (!type.scalar && std::has_single_bit(type.contents)) {
-        const auto member = static_cast<ElementType>(std::countr_zero(type.contents));
-        type.scalar = traits_of(member).size == type.size ? std::optional{member} : std::nullopt;
+    if (const std::optional<ElementType> member = sole_element(type);
+        member && traits_of(*member).size == type.size) {
+        type.scalar = member;
     }
     return type;
 }
@@ -106,18 +106,17 @@ std::string type_advice(const Parameter& parameter) {
     return "use the type " + describe(declared);
 }
 
-/// The bits of an integer of any type, extended by its sign.
-std::uint64_t widened(const Argument& integer) {
+} // namespace
+
+std::uint64_t widened(const void* integer, ElementType type) {
     static_assert(std::endian::native == std::endian::little);
-    const std::size_t unused_bits = 64 - 8 * integer.type.size;
+    const std::size_t unused_bits = 64 - 8 * traits_of(type).size;
     std::uint64_t bits = 0;
-    std::memcpy(&bits, integer.value, integer.type.size);
-    return traits_of(*integer.type.scalar).is_signed
+    std::memcpy(&bits, integer, traits_of(type).size);
+    return traits_of(type).is_signed
                ? static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused_bits) >> unused_bits)
                : bits;
 }
-
-} // namespace
 
 ArgumentBinding::ArgumentBinding(KernelState& kernel, std::span<const Argument> arguments)
     : kernel_{kernel}, lock_{kernel.argument_mutex()}, local_memory_{kernel.limits().own_local_memory} {
@@ -177,7 +176,7 @@ void ArgumentBinding::bind_value(const Argument& argument) {
 
 void ArgumentBinding::bind_integer(const Argument& argument) {
     const ElementTraits& declared = traits_of(*parameter().type->scalar);
-    const std::uint64_t bits = widened(argument);
+    const std::uint64_t bits = widened(argument.value, *argument.type.scalar);
     const bool negative = traits_of(*argument.type.scalar).is_signed && static_cast<std::int64_t>(bits) < 0;
     const std::uint64_t highest = UINT64_MAX >> (64 - 8 * declared.size + (declared.is_signed ? 1 : 0));
     if (negative ? !declared.is_signed || ~bits > highest : bits > highest) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/driver.hpp"
+#include "core/launch_history.hpp"
 #include "core/memory_account.hpp"
 #include "core/pinned_pool.hpp"
 
@@ -20,6 +21,7 @@ public:
     const Device& device() const { return account_->device(); }
     const std::shared_ptr<MemoryAccount>& account() const { return account_; }
     PinnedPool& pinned() { return pinned_; }
+    LaunchHistories& histories() { return histories_; }
 
     /// A kernel of one of the library's own programs, which are built once for this context.
     std::shared_ptr<KernelState> library_kernel(std::string_view source, std::string_view flags,
@@ -34,6 +36,7 @@ private:
     Owned<cl_context> handle_;
     std::shared_ptr<MemoryAccount> account_;
     PinnedPool pinned_;
+    LaunchHistories histories_;
     std::mutex programs_mutex_;
     std::map<std::string, LibraryProgram> programs_;
 };

@@ -37,6 +37,12 @@ KernelState::KernelState(std::shared_ptr<ProgramState> program, Owned<cl_kernel>
       signature_{std::move(signature)}, limits_{read_limits(handle_.get(), program_->device().native())},
       turns_{KernelTurns::of(program_->device().info(), signature_.kernel)} {}
 
+const std::shared_ptr<LaunchHistory>& KernelState::history(LaunchHistories& histories) {
+    std::call_once(history_lookup_,
+                   [&] { history_ = histories.of(program_->identity(), signature_.kernel); });
+    return history_;
+}
+
 KernelState* KernelState::loop_guard() {
     if (program_->loop_guards() == nullptr) {
         return nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kernel_turns.hpp"
+#include "core/launch_history.hpp"
 #include "core/program_state.hpp"
 
 #include <cleat/grid.hpp>
@@ -29,6 +30,9 @@ public:
     /// What is launched in this kernel's place where loops may be cut short, or null. See loop_guard.hpp.
     KernelState* loop_guard();
 
+    /// This kernel's entry in `histories`, which is looked up once.
+    const std::shared_ptr<LaunchHistory>& history(LaunchHistories& histories);
+
     /// Arguments are state of the kernel, so this is held from setting them until the launch is enqueued.
     std::mutex& argument_mutex() { return argument_mutex_; }
 
@@ -39,6 +43,8 @@ private:
     KernelLimits limits_;
     KernelTurns* turns_;
     std::mutex argument_mutex_;
+    std::once_flag history_lookup_;
+    std::shared_ptr<LaunchHistory> history_;
     std::optional<std::unique_ptr<KernelState>> loop_guard_; ///< none until it is first asked for
 };
 

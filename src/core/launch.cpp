@@ -83,8 +83,8 @@ void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const detai
     const Grid checked = detail::checked_grid(state, grid);
     if (slicing != nullptr) {
         detail::launch_sliced(*state_, state, checked, arguments, *slicing, event);
-    } else if (detail::is_sliced_by_default(*state_, state, checked)) {
-        detail::launch_sliced(*state_, state, checked, arguments, {}, event);
+    } else if (state_->slices_long_launches()) {
+        detail::launch_sliced_unless_short(*state_, state, checked, arguments, event);
     } else {
         detail::enqueue_launch(*state_, state, checked, arguments, nullptr, event);
     }

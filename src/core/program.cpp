@@ -1,3 +1,4 @@
+#include "base/hash.hpp"
 #include "base/source_lines.hpp"
 #include "base/status.hpp"
 #include "base/text_file.hpp"
@@ -15,6 +16,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <sstream>
 
 namespace cleat {
@@ -105,6 +107,12 @@ bool has_variables(cl_program program, const Device& device, std::string_view fl
     return size != 0;
 }
 
+std::string identity_of(std::string_view source, std::string_view flags) {
+    static std::atomic<std::uint64_t> unrepeatable_builds{0};
+    return depends_on_outside(source, flags) ? std::to_string(++unrepeatable_builds)
+                                             : base::fingerprint({source, flags});
+}
+
 /// Runs a build with sliced_grid.cl. Returns why it failed, or nothing.
 template <typename Build>
 std::string obstacle_in(Build build) {
@@ -152,6 +160,9 @@ ProgramState::ProgramState(cl_context context, std::shared_ptr<MemoryAccount> ac
     : context_{context}, account_{std::move(account)}, device_{account_->device()}, origin_{origin},
       source_{with_line_directive(source, "source")}, flags_{flags}, needs_loop_guard_{may_lose_loops(
                                                                          device_.info(), source, flags)} {
+    if (origin == Origin::user) {
+        identity_ = identity_of(source, flags);
+    }
     if (evades_grid_macros(source, flags)) {
         slicing_obstacle_ =
             "a piece could see its own grid, through inline assembly or a header in the flags";

@@ -36,6 +36,9 @@ public:
     Origin origin() const { return origin_; }
     const std::vector<Signature>& signatures() const { return signatures_; }
 
+    /// The same for two programs of a user's only if they have the same code.
+    const std::string& identity() const { return identity_; }
+
     std::shared_ptr<KernelState> kernel(std::string_view name);
 
     /// The same source built so that a part of a launch sees the whole launch's grid. Each build has
@@ -62,6 +65,7 @@ private:
     Origin origin_;
     std::string source_;
     std::string flags_;
+    std::string identity_;
     bool needs_loop_guard_ = false;
     Owned<cl_program> handle_;
     std::vector<Signature> signatures_;

@@ -6,6 +6,7 @@
 
 #include <exception>
 #include <thread>
+#include <tuple>
 
 namespace cleat {
 namespace detail {
@@ -48,11 +49,16 @@ std::shared_ptr<QueueState> adopt_queue(cl_command_queue native) {
 } // namespace
 
 QueueState::QueueState(Context context, Owned<cl_command_queue> handle, const QueueOptions& options)
-    : context_{std::move(context)}, account_{Access::state(context_).account()}, handle_{std::move(handle)},
-      slices_long_launches_{options.slice_long_launches.value_or(context_.device().info().has_watchdog)} {}
+    : context_{std::move(context)}, account_{Access::state(context_).account()}, handle_{std::move(handle)} {
+    const DeviceInfo& device = context_.device().info();
+    if (options.slice_long_launches.value_or(device.has_watchdog)) {
+        timer_ = std::make_unique<LaunchTimer>(native(), device);
+    }
+}
 
 QueueState::~QueueState() {
     if (is_forked()) {
+        std::ignore = timer_.release(); // its thread stayed in the parent
         return;
     }
     const bool reported = failure_reported_ || std::uncaught_exceptions() > 0;
@@ -68,7 +74,7 @@ QueueState::~QueueState() {
 Queue QueueState::take_sibling() {
     const std::scoped_lock lock{siblings_mutex_};
     if (siblings_.empty()) {
-        return Queue{context_, {.slice_long_launches = slices_long_launches_}};
+        return Queue{context_, {.slice_long_launches = slices_long_launches()}};
     }
     Queue sibling = std::move(siblings_.back());
     siblings_.pop_back();
@@ -138,10 +144,14 @@ cl_int QueueState::enqueue_marker(cl_event* marker) const {
     return driver().clEnqueueMarkerWithWaitList(native(), 0, nullptr, marker);
 }
 
-Event QueueState::mark() const {
+Event QueueState::unflushed_mark() const {
     cl_event marker = nullptr;
     check(enqueue_marker(&marker), "mark a point in the queue");
-    Event event = Access::event(Owned<cl_event>{marker}, account_);
+    return Access::event(Owned<cl_event>{marker}, account_);
+}
+
+Event QueueState::mark() const {
+    Event event = unflushed_mark();
     check(driver().clFlush(native()), "start the queue's commands");
     return event;
 }
@@ -150,6 +160,9 @@ void QueueState::settle() noexcept try {
     // A command may be waiting for a user event that nobody will complete now.
     constexpr std::chrono::seconds patience{30};
     const auto deadline = std::chrono::steady_clock::now() + patience;
+    if (timer_) {
+        timer_->stop();
+    }
     const Event end = mark();
     while (execution_status(end.native()) > CL_COMPLETE && std::chrono::steady_clock::now() < deadline) {
         std::this_thread::sleep_for(std::chrono::milliseconds{1});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch_timer.hpp"
 #include "core/memory.hpp"
 #include "core/scratch.hpp"
 
@@ -29,7 +30,7 @@ public:
     const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
     MemoryAccount& account() const { return *account_; }
-    bool slices_long_launches() const { return slices_long_launches_; }
+    bool slices_long_launches() const { return timer_ != nullptr; }
 
     /// Calls `command` with a place for its event, which is null unless the caller wants `event` or this is
     /// the first use of one of the `buffers`. Returns its status.
@@ -67,6 +68,11 @@ public:
     /// Counts a new buffer: the driver holds on to one that has been released while commands use it.
     void note_allocation(std::uint64_t size);
 
+    /// Only if slices_long_launches().
+    LaunchTimer& timer() const { return *timer_; }
+
+    /// Like mark(), but the driver need not start the commands yet.
+    Event unflushed_mark() const;
     Event mark() const;
     void finish();
 
@@ -86,7 +92,7 @@ private:
     Context context_;
     std::shared_ptr<MemoryAccount> account_;
     std::shared_ptr<_cl_command_queue> handle_;
-    bool slices_long_launches_;
+    std::unique_ptr<LaunchTimer> timer_; ///< only where long launches are sliced
     ScratchPool scratch_;
     std::mutex siblings_mutex_;
     std::vector<Queue> siblings_;

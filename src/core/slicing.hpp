@@ -5,12 +5,14 @@
 
 namespace cleat::detail {
 
-/// True for a user's kernel on a device with a watchdog, if the grid has more groups than run at once.
-bool is_sliced_by_default(const QueueState& queue, const KernelState& kernel, const Grid& grid);
+/// Runs a checked grid to its end, and returns the time that its pieces took.
+std::chrono::nanoseconds launch_sliced(QueueState& queue, KernelState& kernel, const Grid& grid,
+                                       std::span<const Argument> arguments, const Slicing& slicing,
+                                       Event* event);
 
-/// Runs a checked grid to its end.
-void launch_sliced(QueueState& queue, KernelState& kernel, const Grid& grid,
-                   std::span<const Argument> arguments, const Slicing& slicing, Event* event);
+/// Enqueues a launch that is known to be short or cannot be sliced, and runs any other in pieces.
+void launch_sliced_unless_short(QueueState& queue, KernelState& kernel, const Grid& grid,
+                                std::span<const Argument> arguments, Event* event);
 
 /// The number of work-groups for the next piece, after `groups` of them took `elapsed`.
 std::uint64_t next_piece_size(std::uint64_t groups, std::chrono::nanoseconds elapsed,

@@ -11,6 +11,7 @@ cleat_test(core_test
         error_test.cpp
         grid_test.cpp
         handle_argument_test.cpp
+        launch_history_test.cpp
         long_loop_test.cpp
         process_test.cpp
         program_test.cpp
@@ -18,6 +19,7 @@ cleat_test(core_test
         same_code_test.cpp
         slicing_test.cpp
         streaming_copy_test.cpp
+        watchdog_test.cpp
     USES cleat_core OpenCL::OpenCL)
 cleat_embed(core_test kernels/arguments.cl kernels/basics.cl kernels/includes.cl kernels/loops.cl kernels/places.cl)
 

@@ -21,6 +21,19 @@ inline Kernel basic_kernel(const Queue& queue, std::string_view name) {
     return Program{queue, kernels::basics}.kernel(name);
 }
 
+/// Holds a queue's commands back until it is opened.
+class Gate {
+public:
+    explicit Gate(const Queue& queue) : event_{clCreateUserEvent(queue.context().native(), nullptr)} {
+        queue.wait_for(Event{event_.get()});
+    }
+
+    void open() const { clSetUserEventStatus(event_.get(), CL_COMPLETE); }
+
+private:
+    detail::Owned<cl_event> event_;
+};
+
 /// A queue on the test device.
 class OnDevice : public testing::Test {
 public:

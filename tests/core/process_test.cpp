@@ -20,7 +20,7 @@ TEST(Processes, RefuseOpenClAfterAFork) {
     int status = -1;
     pid_t child = -1;
     {
-        const Queue queue{as_gpu()};
+        const Queue queue{as_gpu(), {.slice_long_launches = true}};
         const Kernel increment = basic_kernel(queue, "increment");
         const auto counter = queue.upload(std::array{0});
         const auto large = queue.upload(counting(1 << 18));

@@ -3,22 +3,6 @@
 #include <future>
 
 namespace cleat::test {
-namespace {
-
-/// Holds a queue's commands back until it is opened.
-class Gate {
-public:
-    explicit Gate(const Queue& queue) : event_{clCreateUserEvent(queue.context().native(), nullptr)} {
-        queue.wait_for(Event{event_.get()});
-    }
-
-    void open() const { clSetUserEventStatus(event_.get(), CL_COMPLETE); }
-
-private:
-    detail::Owned<cl_event> event_;
-};
-
-} // namespace
 
 using Queues = OnDevice;
 

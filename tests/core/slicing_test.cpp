@@ -54,23 +54,6 @@ TEST_F(SlicedLaunches, ReportProgressAndCanBeCancelled) {
     EXPECT_THAT(queue.download(counter), ElementsAre(reports.back()));
 }
 
-TEST(Watchdogs, GetSlicedLaunchesByDefault) {
-    const Queue queue{device_with([](DeviceInfo& info) { info.has_watchdog = true; }), {.timing = true}};
-    const Kernel add_to_each = basic_kernel(queue, "add_to_each");
-    const auto& state = detail::Access::state(add_to_each);
-    constexpr std::size_t count = 100'003;
-    EXPECT_TRUE(detail::is_sliced_by_default(detail::Access::state(queue), state, count));
-    EXPECT_FALSE(detail::is_sliced_by_default(detail::Access::state(queue), state, 1));
-
-    const auto values = queue.upload(std::vector<int>(count, 1));
-    const Event event = queue.submit(add_to_each, count, values, 2);
-    EXPECT_TRUE(event.done());
-    if (times_commands(queue.device())) {
-        EXPECT_GT(event.duration().count(), 0);
-    }
-    EXPECT_THAT(queue.download(values), Each(3));
-}
-
 TEST(PieceSizes, GrowSlowlyAndShrinkAtOnce) {
     EXPECT_EQ(detail::next_piece_size(100, 1us, 200ms), 400);
     EXPECT_NEAR(static_cast<double>(detail::next_piece_size(100, 25ms, 200ms)), 200, 1);

@@ -1,3 +1,4 @@
+#include "core/queue_state.hpp"
 #include "devices.hpp"
 #include "elementwise.cl.hpp"
 
@@ -59,6 +60,16 @@ TEST_P(Streamed, TemporariesAreKeptAlive) {
     EXPECT_TRUE(results == expected);
     EXPECT_EQ(detail::source_of(Stream{xs}).memory.data(), std::as_bytes(std::span{xs}).data())
         << "others are not copied";
+}
+
+TEST_P(Streamed, LanesSliceAsTheirTeamSays) {
+    const auto build = [](const Queue& lane) {
+        EXPECT_TRUE(detail::Access::state(lane).slices_long_launches());
+        return Program{lane, kernels::elementwise}.kernel("weigh");
+    };
+    const Team team{{device}, {.memory_limit = 600'000, .queue = {.slice_long_launches = true}}};
+    run_streamed(team, build, {Stream{xs}, Stream{ys}, Sink{results}, 3, Piece::first});
+    EXPECT_TRUE(results == expected);
 }
 
 TEST_P(Streamed, ElementsMayComeFromAndGoToFunctions) {
