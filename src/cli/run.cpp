@@ -6,6 +6,7 @@
 #include "input_options.hpp"
 #include "io/claims.hpp"
 #include "json_text.hpp"
+#include "runner/includes.hpp"
 #include "runner/kernel_run.hpp"
 
 #include <CLI/CLI.hpp>
@@ -72,7 +73,7 @@ runner::Request request_from(const CLI::App& command, const std::vector<io::Inpu
         }
     }
     add_outputs(command, request);
-    io::note_input(request.source_path);
+    runner::note_sources_as_inputs(request.source_path);
     for (const runner::InputFile& input : request.inputs) {
         io::note_input(input.path);
     }

@@ -42,6 +42,9 @@ def originals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("originals")
     (folder / "rows.csv").write_text("a,b\n1,2\n3,5\n8,1\n4,4\n")
     (folder / "k.cl").write_text(KERNEL)
+    (folder / "outer.cl").write_text('#include "inner.h"\n' + KERNEL)
+    (folder / "inner.h").write_text("# include <factor.h>\n")
+    (folder / "factor.h").write_text("#define FACTOR 2\n")
     (folder / "job.nc").write_text("G0 X2 Y2 Z5\nG1 Z-1 F100\nG1 X8 Y6\n")
     (folder / "known.supp").write_text("# nothing\n")
     (folder / "prog").write_text("#!/bin/sh\ntouch ran\n")
@@ -76,6 +79,7 @@ def assert_refused(act, status, cause):
     ("map/model.json", "som map map rows.csv --out link.csv"),
     ("map/codebook.npy", "som map map rows.csv --out link.csv"),
     ("k.cl", "run k.cl --kernel twice --in x=x.npy --out x=link.npy"),
+    ("factor.h", "run outer.cl --kernel twice --in x=x.npy --out x=link.npy"),
     ("x.npy", "run k.cl --kernel copy --in a=x.npy --out b=link.npy --out c=c.npy"),
     ("job.nc", "carve job.nc --tool ball:2 --out link.stl"),
     ("path.npy", "carve path.npy --grid 12x12x8 --tool sphere:4 --out link.npy"),

@@ -1,0 +1,50 @@
+#include "runner/includes.hpp"
+
+#include "base/text_file.hpp"
+#include "io/claims.hpp"
+#include "io/output_folder.hpp"
+
+#include <set>
+#include <sstream>
+#include <vector>
+
+namespace cleat::runner {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Also those in comments and under a false #if. A pipe is left unread, for the compiler.
+std::vector<std::string> names_included_by(const fs::path& file) {
+    std::error_code absent;
+    const std::uintmax_t size = fs::file_size(file, absent);
+    std::istringstream lines{absent || size > base::longest_text_file ? "" : io::head_of(file, size)};
+    std::vector<std::string> names;
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t start = line.find_first_of("\"<", line.find("include", line.find('#')));
+        if (start != std::string::npos) {
+            names.push_back(line.substr(start + 1, line.find_first_of("\">", start + 1) - start - 1));
+        }
+    }
+    return names;
+}
+
+} // namespace
+
+void note_sources_as_inputs(const fs::path& source) {
+    std::set<fs::path> seen;
+    for (std::vector pending{source}; !pending.empty();) {
+        const fs::path file = std::move(pending.back());
+        pending.pop_back();
+        io::note_input(file.string());
+        for (const std::string& name : names_included_by(file)) {
+            for (const fs::path& folder : {file.parent_path(), source.parent_path(), fs::path{"."}}) {
+                if (std::error_code absent; fs::is_regular_file(folder / name, absent) &&
+                                            seen.insert(fs::canonical(folder / name, absent)).second) {
+                    pending.push_back(folder / name);
+                }
+            }
+        }
+    }
+}
+
+} // namespace cleat::runner
