@@ -30,6 +30,8 @@ struct SplitOptions {
     /// The smallest piece that keeps a device busy, where that is more than a grain.
     std::function<std::uint64_t(const Device&)> least;
     Progress progress;
+    /// Says which devices are neither opened nor given work, unless all the others fail.
+    std::function<bool(const Device&)> in_reserve = {};
 };
 
 /// Devices of any platforms and speeds that share jobs, each taking the next piece as it finishes the last.

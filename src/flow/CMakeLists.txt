@@ -1,5 +1,6 @@
 cleat_module(flow
     SOURCES
+        core_contest.cpp
         dispatcher.cpp
         lane.cpp
         pacing.cpp
@@ -7,4 +8,5 @@ cleat_module(flow
         ranks.cpp
         run_streamed.cpp
         team.cpp
+        team_choice.cpp
     USES cleat_core)

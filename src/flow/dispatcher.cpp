@@ -57,6 +57,9 @@ private:
     }
 
     void work_until_done(std::size_t worker) {
+        if (!wait_until_called(worker)) {
+            return;
+        }
         std::optional<Portion> piece;
         try {
             const auto work = job_.prepare(job_.workers[worker]);
@@ -71,6 +74,17 @@ private:
                 throw;
             }
         }
+    }
+
+    /// False if the job ends with the worker still in reserve.
+    bool wait_until_called(std::size_t worker) {
+        Lock lock{mutex_};
+        if (pacing_.is_called(worker)) {
+            return true;
+        }
+        const auto has_ended = [&] { return ending_ || (exhausted_ && redo_.empty() && in_flight_ == 0); };
+        changed_.wait(lock, [&] { return has_ended() || pacing_.is_called(worker); });
+        return !has_ended();
     }
 
     /// Waits while there is nothing for this worker but a failure elsewhere could still bring something.

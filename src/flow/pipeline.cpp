@@ -97,6 +97,7 @@ std::vector<WorkerPlan> plan_lanes(TeamState& team, std::size_t device, std::spa
     };
 
     WorkerPlan plan{device, info.kind == DeviceKind::cpu, fitting(PinnedPool::block_size)};
+    plan.reserve = team.reserve(device, bytes_per_element);
     if (job.count && !job.pull) {
         plan.least = std::clamp<std::uint64_t>(*job.count, 1, plan.least);
         lanes = std::clamp<std::uint64_t>(*job.count / plan.least, 1, lanes);

@@ -2,6 +2,8 @@
 #include "flow/dispatcher.hpp"
 #include "flow/team_state.hpp"
 
+#include <limits>
+
 namespace cleat {
 namespace detail {
 
@@ -35,6 +37,15 @@ std::uint64_t TeamState::free_memory(std::size_t device) {
     return std::min(devices_[device].info().memory, options_.memory_limit.value_or(UINT64_MAX));
 }
 
+std::optional<Reserve> TeamState::reserve(std::size_t device, std::uint64_t bytes_per_index) const {
+    std::optional<Reserve> reserve = members_.at(device).reserve;
+    if (reserve) {
+        reserve->rate = bytes_per_index == 0 ? std::numeric_limits<double>::infinity()
+                                             : reserve->rate / static_cast<double>(bytes_per_index);
+    }
+    return reserve;
+}
+
 void TeamState::warn(const std::string& message) const {
     if (options_.warn) {
         options_.warn(message);
@@ -65,7 +76,11 @@ std::vector<std::uint64_t> Team::split(std::uint64_t count, const std::function<
         const Device& member = devices()[device];
         const std::uint64_t least = options.least ? std::min(options.least(member), count) : 0;
         const std::uint64_t grains = least == 0 ? 1 : (least - 1) / options.grain + 1;
-        job.workers.push_back({device, member.info().kind == DeviceKind::cpu, grains * options.grain});
+        const bool in_reserve = options.in_reserve && options.in_reserve(member);
+        job.workers.push_back({.device = device,
+                               .on_host_cores = member.info().kind == DeviceKind::cpu,
+                               .least = grains * options.grain,
+                               .reserve = in_reserve ? detail::Reserve{} : state_->reserve(device)});
     }
     job.prepare = [&](const detail::WorkerPlan& plan) {
         return [work = prepare(state_->queue(plan.device))](const detail::Portion& piece) {

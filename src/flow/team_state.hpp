@@ -1,5 +1,7 @@
 #pragma once
 
+#include "flow/pacing.hpp"
+
 #include <cleat/team.hpp>
 
 #include <deque>
@@ -20,12 +22,19 @@ public:
     /// The bytes that new buffers on a device may take in all, without opening it.
     std::uint64_t free_memory(std::size_t device);
 
+    /// For all the team's jobs. The rate is in bytes of a stream.
+    void keep_in_reserve(std::size_t device, Reserve reserve) { members_.at(device).reserve = reserve; }
+
+    /// For a job that sends the device so many bytes for each index. With none, the bus is no limit.
+    std::optional<Reserve> reserve(std::size_t device, std::uint64_t bytes_per_index = 0) const;
+
     void warn(const std::string& message) const;
 
 private:
     struct Member {
         std::mutex opening;
         std::optional<Queue> queue;
+        std::optional<Reserve> reserve;
     };
 
     std::vector<Device> devices_;

@@ -87,6 +87,31 @@ TEST_F(Teams, DoWithoutADeviceThatCannotStart) {
     EXPECT_EQ(warnings.size(), 1);
 }
 
+TEST_F(Teams, OpenADeviceInReserveOnlyWhenTheOthersHaveFailed) {
+    const auto in_reserve = [](const Device& device) { return device.info().name == "steady"; };
+    for (const std::uint64_t fails_at : {count, std::uint64_t{20}}) {
+        visits.assign(count, 0);
+        bool is_opened = false;
+        const auto prepare = [&](const Queue& queue) -> Team::Work {
+            if (in_reserve(queue.device())) {
+                is_opened = true;
+                return visit();
+            }
+            return [&](std::uint64_t first, std::uint64_t size) {
+                first >= fails_at ? throw Error{ErrorKind::device, "device lost"} : visit()(first, size);
+            };
+        };
+        EXPECT_THAT(team.split(count, prepare, {.grain = 10, .in_reserve = in_reserve}),
+                    ElementsAre(count - fails_at, fails_at));
+        EXPECT_THAT(visits, Each(1));
+        EXPECT_EQ(is_opened, fails_at != count);
+    }
+    const auto everyone = [](const Device&) { return true; };
+    visits.assign(count, 0);
+    team.split(count, [&](const Queue&) { return visit(); }, {.in_reserve = everyone});
+    EXPECT_THAT(visits, Each(1));
+}
+
 TEST_F(Teams, FailWhenEveryDeviceHas) {
     const auto prepare = [](const Queue&) -> Team::Work {
         return [](auto, auto) { throw Error{"device lost"}; };
