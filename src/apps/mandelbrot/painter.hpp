@@ -34,6 +34,11 @@ public:
 
     bool is_perturbed() const { return perturbed_; }
 
+    /// Iterations a second where no orbit escapes, as prepare() has measured it.
+    double speed() const {
+        return iterations_per_launch_ / std::chrono::duration<double>{launch_budget}.count();
+    }
+
     /// Gets ready for a scene, whose rows are painted in `row_order`. Both must outlive the painting.
     void prepare(const Scene& scene, const Orbit& reference, std::span<const std::uint16_t> row_order);
 

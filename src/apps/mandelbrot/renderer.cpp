@@ -1,13 +1,12 @@
 #include "apps/mandelbrot/renderer.hpp"
 
+#include "apps/mandelbrot/casting.hpp"
+
 #include <algorithm>
 #include <numeric>
 
 namespace cleat::mandelbrot {
 namespace {
-
-/// The height of the tiles whose work-items run in step.
-constexpr std::size_t strip_rows = 4;
 
 /// Some rows cost a thousand times as much as others. For a team, strips are dealt from all over the picture,
 /// by steps of the golden ratio, so that the time of any piece tells its device's speed.
@@ -49,11 +48,10 @@ Rendering Renderer::render(const Scene& scene, const Progress& progress, const s
                      .shares = std::vector<Share>(devices().size())};
     const bool perturbed = is_perturbed(result.method);
     const Orbit reference = perturbed ? reference_orbit(scene, stop) : Orbit{};
-    const std::vector<std::uint16_t> row_order = order_rows(height, devices().size() > 1);
+    std::vector<std::uint16_t> row_order = order_rows(height, false);
 
     const auto prepare = [&](const Queue& queue) {
-        const auto member =
-            static_cast<std::size_t>(std::ranges::find(devices(), queue.device()) - devices().begin());
+        const std::size_t member = index_of(queue.device());
         const auto work_with = [&](auto& painter, auto& unused_painter) -> Team::Work {
             unused_painter.reset();
             if (!painter || painter->is_perturbed() != perturbed) {
@@ -68,23 +66,41 @@ Rendering Renderer::render(const Scene& scene, const Progress& progress, const s
         return uses_doubles(result.method) ? work_with(easel.in_doubles, easel.in_floats)
                                            : work_with(easel.in_floats, easel.in_doubles);
     };
-    const auto least = [&](const Device& device) { return least_rows(device, scene.viewport.size); };
-    team_.split(height, prepare, {.grain = strip_rows, .least = least, .progress = progress});
+
+    // The GPUs are measured first, since their speed decides whether a CPU is worth opening.
+    const auto is_cpu = [](const Device& device) { return device.info().kind == DeviceKind::cpu; };
+    const auto is_unmeasured_gpu = [&](const Device& device) {
+        return !is_cpu(device) && !easels_[index_of(device)].speed_in(result.method);
+    };
+    if (devices().size() > 1 && std::ranges::any_of(devices(), is_unmeasured_gpu)) {
+        team_.split(0, prepare, {.in_reserve = is_cpu});
+    }
+    std::vector<Candidate> candidates;
+    for (const Device& device : devices()) {
+        candidates.push_back({&device.info(), easels_[index_of(device)].speed_in(result.method)});
+    }
+    const std::vector<Role> roles = cast_roles(candidates, scene.viewport.size, perturbed);
+    row_order = order_rows(height, std::ranges::count(roles, false, &Role::in_reserve) > 1);
+    team_.split(height, prepare,
+                {.grain = strip_rows,
+                 .least = [&](const Device& device) { return roles[index_of(device)].least_rows; },
+                 .progress = progress,
+                 .in_reserve = [&](const Device& device) { return roles[index_of(device)].in_reserve; }});
     result.time = std::chrono::steady_clock::now() - start;
     return result;
 }
 
-/// With nobody to share with, larger pieces cost nothing. Beside others, a GPU still needs many rows at once:
-/// only its few longest orbits keep it busy to the end of a piece.
-std::uint64_t Renderer::least_rows(const Device& device, window::Size size) const {
-    const std::uint64_t units = device.info().compute_units;
-    const std::uint64_t filling = units * band_pixels_per_unit / size.width;
-    if (devices().size() == 1) {
-        return filling;
-    }
-    const auto is_gpu = [](const Device& one) { return one.info().kind != DeviceKind::cpu; };
-    const auto gpus = static_cast<std::size_t>(std::ranges::count_if(devices(), is_gpu));
-    return is_gpu(device) ? std::min(filling, size.height / (2 * gpus)) : units * 1024 / size.width;
+std::optional<double> Renderer::Easel::speed_in(Method method) const {
+    const auto speed_of = [&](const auto& painter) -> std::optional<double> {
+        const bool is_measured =
+            painter && painter->is_perturbed() == is_perturbed(method) && painter->speed() > 0;
+        return is_measured ? std::optional{painter->speed()} : std::nullopt;
+    };
+    return uses_doubles(method) ? speed_of(in_doubles) : speed_of(in_floats);
+}
+
+std::size_t Renderer::index_of(const Device& device) const {
+    return static_cast<std::size_t>(std::ranges::find(devices(), device) - devices().begin());
 }
 
 } // namespace cleat::mandelbrot

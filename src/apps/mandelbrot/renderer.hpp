@@ -32,9 +32,12 @@ private:
     struct Easel {
         std::optional<Painter<float>> in_floats;
         std::optional<Painter<double>> in_doubles;
+
+        /// None unless it has a painter for this method.
+        std::optional<double> speed_in(Method method) const;
     };
 
-    std::uint64_t least_rows(const Device& device, window::Size size) const;
+    std::size_t index_of(const Device& device) const;
 
     Team team_;
     QueueOptions options_;
