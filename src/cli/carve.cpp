@@ -51,8 +51,8 @@ int carve_points(const CarveRequest& request, const ComputeOptions& options) {
 
     const carve::CutGrid cut = [&] {
         ProgressBar bar{"column"};
-        return carve::cut_points(options.team(), grid, path.points, request.tools.others->radius(),
-                                 {keep_points, bar.callback()});
+        return carve::cut_points(options.team_for_large_pieces(), grid, path.points,
+                                 request.tools.others->radius(), {keep_points, bar.callback()});
     }();
     for (const CarveOutput& output : request.outputs) {
         carve::write_cut_points(output.path, grid, cut);
@@ -145,7 +145,7 @@ int carve_job(const CarveRequest& request, const ComputeOptions& options) {
 
     const carve::Milled milled = [&] {
         ProgressBar bar{"cell"};
-        return carve::mill(options.team(), toolpath, request.tools, grid, bar.callback());
+        return carve::mill(options.team_for_large_pieces(), toolpath, request.tools, grid, bar.callback());
     }();
     print_carve_warnings(milled.warnings);
     for (const CarveOutput& output : request.outputs) {

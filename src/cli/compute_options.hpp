@@ -16,6 +16,15 @@ struct ComputeOptions {
 
     Team team() const { return Team{Device::select(device), {.memory_limit = memory_limit}}; }
 
+    /// By --device or CLEAT_DEVICE.
+    bool names_device() const;
+
+    /// For one light pass over a file: with no device named, those that end it soonest.
+    Team team_for_one_pass() const;
+
+    /// For a heavy job in a few large pieces: without a CPU that would hold up a GPU, which a note says.
+    Team team_for_large_pieces() const;
+
     /// For work that lives on one device: the best of those chosen.
     Queue queue() const {
         return Queue{Context{Device::select(device).front(), {.memory_limit = memory_limit}}};

@@ -139,10 +139,9 @@ public:
             }
         }
         if (*compare_) {
-            const bool is_chosen = !compute_->device.empty() || std::getenv("CLEAT_DEVICE") != nullptr;
-            report.add(mandelbrot::compare(scene, is_chosen ? renderer.devices() : Device::all(),
-                                           {.memory_limit = compute_->memory_limit},
-                                           ProgressBar{"row"}.callback()));
+            report.add(
+                mandelbrot::compare(scene, compute_->names_device() ? renderer.devices() : Device::all(),
+                                    {.memory_limit = compute_->memory_limit}, ProgressBar{"row"}.callback()));
         }
         fmt::print("{}", compute_->json ? json_text(report.json) + '\n' : report.text);
         return exit_done;

@@ -34,7 +34,7 @@ void run_own_part(const detail::Ranks& ranks, const ComputeOptions& options,
         }
         return !som_job_interrupted;
     };
-    job({options.team(), {ranks.own(), ranks.count(), exchange}, progress});
+    job({options.team_for_large_pieces(), {ranks.own(), ranks.count(), exchange}, progress});
 }
 
 } // namespace

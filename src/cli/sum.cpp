@@ -46,7 +46,7 @@ int report_total(std::string_view key, const ComputeOptions& options,
     std::optional<totals::Total> total;
     {
         ProgressBar bar{"number"};
-        const totals::Setting setting{[&] { return options.team(); }, ranks, bar.callback()};
+        const totals::Setting setting{[&] { return options.team_for_one_pass(); }, ranks, bar.callback()};
         total = totals::total_over_ranks(ranks, [&] { return compute(setting); });
     }
     if (total) {

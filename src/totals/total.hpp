@@ -41,6 +41,7 @@ Total sum_files(std::span<const NamedInput> files, const Setting& setting);
 /// The sum of the doubles 1..count, which are written to device memory piece by piece and then summed there.
 Total sum_iota(std::uint64_t count, const Setting& setting);
 
+/// Without a device that stayed in reserve.
 std::vector<DeviceShare> name_shares(const Team& team, std::span<const std::uint64_t> counts);
 
 } // namespace cleat::totals
