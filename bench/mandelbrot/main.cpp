@@ -1,4 +1,4 @@
-// The same iterations in cleat, in CUDA and on one scalar core, and a picture on all devices at once.
+// The same iterations in cleat, in CUDA and on one scalar core.
 #include "apps/mandelbrot/comparison.hpp"
 #include "apps/mandelbrot/renderer.hpp"
 #include "cuda_loops.hpp"
@@ -61,23 +61,6 @@ void race_one_core(const Device& device) {
     }
 }
 
-/// The command's default view, where a few rows hold nearly all the work.
-void race_team(Renderer& alone) {
-    Renderer team{Team{Device::all()}};
-    print_header({"Pixels, iterations", "This device", "All devices", "The first device's share"});
-    for (const unsigned limit : {10'000U, 1'000'000U, 10'000'000U}) {
-        const Scene scene{.viewport = mandelbrot::Viewport::around(-0.7, 0, 3.4, {4096, 4096}),
-                          .iterations = limit};
-        mandelbrot::Rendering whole;
-        mandelbrot::Rendering shared;
-        const std::vector seconds =
-            median_seconds({[&] { whole = alone.render(scene); }, [&] { shared = team.render(scene); }}, 1);
-        require(shared.inside() == whole.inside(), "the team counts other pixels inside");
-        print_row({fmt::format("4096 x 4096, {}", limit), milliseconds(seconds[0]), milliseconds(seconds[1]),
-                   fmt::format("{:.1f}%", 100 * static_cast<double>(shared.shares[0].rows) / 4096)});
-    }
-}
-
 } // namespace
 
 void run(const Queue& queue, const Arguments& /*arguments*/) {
@@ -94,7 +77,6 @@ void run(const Queue& queue, const Arguments& /*arguments*/) {
         race_cuda(renderer, 1024, 100'000, method);
         race_cuda(renderer, 4096, 10'000, method);
     }
-    race_team(renderer);
 }
 
 } // namespace cleat::bench

@@ -12,20 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy
+from values import NUMPY_SUM, write_values
 
-NUMPY_SUM = "import sys, numpy; print(float(numpy.load(sys.argv[1], mmap_mode='r').sum()))"
 TURNS = 5
-
-
-def write_normal_values(path, count):
-    block = numpy.random.default_rng(1).normal(size=1_000_000)
-    with open(path, "wb") as file:
-        header = {"descr": "<f8", "fortran_order": False, "shape": (count,)}
-        numpy.lib.format.write_array_header_1_0(file, header)
-        for _ in range(count // len(block)):
-            file.write(block)
-        os.fsync(file)
 
 
 def run_timed(command):
@@ -45,8 +34,9 @@ def main():
     cleat, gigabytes = sys.argv[1], int(sys.argv[2])
     with tempfile.TemporaryDirectory(dir=sys.argv[3] if len(sys.argv) == 4 else None) as folder:
         path = Path(folder) / "values.npy"
-        write_normal_values(path, gigabytes * 125_000_000)
-        commands = [[cleat, "sum", path], [sys.executable, "-c", NUMPY_SUM, path]]
+        write_values(path, gigabytes * 10 ** 9)
+        os.sync()
+        commands = [[cleat, "sum", path], [*NUMPY_SUM, path]]
         turns = [[run_timed(command) for command in commands] for _ in range(1 + TURNS)][1:]
     ours, numpys = (statistics.median(turn[side][0] for turn in turns) for side in (0, 1))
     (_, our_sum, resident), (_, numpy_sum, _) = turns[-1]
