@@ -51,12 +51,12 @@ def jobs_in(folder: Path) -> list[Job]:
 
 
 def size_for_a_second(cleat: str, job: Job, on_gpu: bool) -> int:
-    size = job.first_size * (50 if on_gpu else 1)
+    size = job.first_size * (200 if on_gpu else 1)
     run(cleat, job.words_for(size), "all")  # fills the caches of kernels
     start_up = seconds = run(cleat, job.words_for(size), "0").seconds
     while seconds < LEAST_SECONDS:
         work = seconds - start_up
-        size *= 20 if work < 0.1 else max(2, round((1.3 * LEAST_SECONDS - start_up) / work))
+        size *= min(8, max(2, round((1.3 * LEAST_SECONDS - start_up) / max(work, 0.01))))
         seconds = run(cleat, job.words_for(size), "0").seconds
     return size
 

@@ -2,12 +2,12 @@
 """choice.py CLEAT [GIGABYTES [FOLDER]]: `cleat sum` and `cleat dot` with no device named, beside each choice.
 
 Whole processes are timed on files from 1 KB to GIGABYTES (default: 8), which are written to FOLDER (default:
-the temporary folder) and read from the page cache. A second table shows where the time goes.
+the temporary folder) and read from the page cache. A time is the shortest of three. A second table shows
+where the time goes.
 """
 import json
 import math
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -45,7 +45,7 @@ def time_in_turns(commands: Sequence[Command], turns: int = TURNS) -> list[Timin
         return Timing(time.perf_counter() - start, output)
 
     runs = zip(*([run(command) for command in commands] for _ in range(turns)))
-    return [Timing(statistics.median(run.seconds for run in own), own[-1].output) for own in runs]
+    return [min(own) for own in runs]
 
 
 def compare_choices(cleat: str, kinds: dict[str, str], job: Job, path: Path) -> list[Timing]:
