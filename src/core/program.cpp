@@ -46,10 +46,12 @@ Owned<cl_program> build_from_binary(cl_context context, const Device& device,
     return status == CL_SUCCESS ? std::move(program) : nullptr;
 }
 
-/// Empty if the driver gives none, or if the context has other devices too.
-std::vector<std::uint8_t> binary_of(cl_program program) {
+/// Empty if the driver gives none, or if the context has other devices too. PoCL 6 is not asked: it would
+/// compile each kernel for any grid, which can abort the process. It has a cache of its own.
+std::vector<std::uint8_t> binary_of(cl_program program, const DeviceInfo& device) {
     const auto get_info = driver().clGetProgramInfo;
-    if (query<cl_uint>(get_info, program, CL_PROGRAM_NUM_DEVICES) != 1) {
+    const bool is_pocl_6 = is_pocl_before(7, device) && !is_pocl_before(6, device);
+    if (is_pocl_6 || query<cl_uint>(get_info, program, CL_PROGRAM_NUM_DEVICES) != 1) {
         return {};
     }
     std::vector<std::uint8_t> binary(query<std::size_t>(get_info, program, CL_PROGRAM_BINARY_SIZES));
@@ -189,7 +191,10 @@ void ProgramState::build() {
     const std::string flags = with_argument_info(flags_);
     const CacheEntry entry{device_.info(), source_, flags};
     if (std::optional<CachedProgram> cached = entry.load()) {
-        handle_ = build_from_binary(context_, device_, cached->binary, flags);
+        handle_ = cached->binary.empty()
+                      ? build_from_source(context_, device_,
+                                          cached->is_own_twin ? with_sliced_grid(source_) : source_, flags)
+                      : build_from_binary(context_, device_, cached->binary, flags);
         if (handle_) {
             signatures_ = std::move(cached->signatures);
             is_own_twin_ = cached->is_own_twin;
@@ -218,9 +223,7 @@ void ProgramState::build() {
     if (entry.usable() && has_argument_info) {
         const std::vector<std::string> names = names_of(signatures_);
         const auto paused = KernelTurns::pause(device_.info(), {names.begin(), names.end()});
-        if (std::vector<std::uint8_t> binary = binary_of(native()); !binary.empty()) {
-            entry.store({std::move(binary), signatures_, is_own_twin_});
-        }
+        entry.store({binary_of(native(), device_.info()), signatures_, is_own_twin_});
     }
 }
 

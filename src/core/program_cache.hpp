@@ -10,7 +10,7 @@ namespace cleat::detail {
 
 /// Some drivers lose the parameters' names and types in a binary, so they are stored beside it.
 struct CachedProgram {
-    std::vector<std::uint8_t> binary;
+    std::vector<std::uint8_t> binary; ///< may be empty, and then the source is built again
     std::vector<Signature> signatures;
     bool is_own_twin = false; ///< see ProgramState::sliced_twin()
 };

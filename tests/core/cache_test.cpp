@@ -37,8 +37,10 @@ public:
         return {std::filesystem::directory_iterator{folder.path() / "programs", absent}, {}};
     }
 
-    detail::CacheEntry entry() const {
-        return {queue.device().info(), "#line 1 \"source\"\n" + std::string{source}, "-cl-kernel-arg-info "};
+    detail::CacheEntry entry() const { return entry(queue); }
+
+    static detail::CacheEntry entry(const Queue& on) {
+        return {on.device().info(), "#line 1 \"source\"\n" + std::string{source}, "-cl-kernel-arg-info "};
     }
 
     const std::string usual_folder = base::environment("CLEAT_CACHE_DIR").value_or("");
@@ -72,6 +74,18 @@ TEST_F(Cache, KeepsDriverVersionsApart) {
     expect_working_build(queue);
     expect_working_build(Queue{device_with([](DeviceInfo& info) { info.driver_version += ".1"; })});
     EXPECT_EQ(entries().size(), 2);
+}
+
+TEST_F(Cache, KeepsOnlyTheSignaturesOnPocl6) {
+    const Queue described{device_with([](DeviceInfo& info) {
+        info.platform = detail::pocl_platform;
+        info.driver_version = "6.0";
+    })};
+    expect_working_build(described);
+    const detail::CachedProgram cached = entry(described).load().value();
+    EXPECT_TRUE(cached.binary.empty());
+    EXPECT_EQ(cached.signatures.size(), 1);
+    expect_working_build(described);
 }
 
 TEST_F(Cache, BuildsAgainWhenTheDriverRefusesABinary) {
