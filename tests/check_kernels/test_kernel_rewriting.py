@@ -56,7 +56,8 @@ def count_unchecked(body):
 @pytest.mark.parametrize("name", ["faulty/bounds.cl", "silent/language.cl", "silent/memory.cl"])
 def test_no_access_escapes_a_check(tmp_path, name):
     checks = "bounds,uninitialized,barriers" if "faulty" in name else "bounds,uninitialized,races,barriers"
-    checked("run_kernels.py", HERE / name, checks=checks, env={"CLEAT_TWIN_FOLDER": str(tmp_path)})
+    checked("run_kernels.py", HERE / name, "-cl-std=CL1.2", checks=checks,
+            env={"CLEAT_TWIN_FOLDER": str(tmp_path)})
     original = functions_in_ir(HERE / name)
     assert sum(map(count_unchecked, original.values())) > 20
     twins = list(tmp_path.glob("*.cl"))

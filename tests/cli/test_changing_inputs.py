@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy
 import pytest
-from programs import CLEAT, cleat, output_of, run
+from programs import CLEAT, cleat, cleat_in_folders, output_of, run
 
 
 @pytest.fixture(autouse=True)
@@ -70,8 +70,7 @@ def test_rows_that_a_training_reads_in_each_epoch(change, cause, order):
 
 
 def on_two_machines(*words):
-    return run("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", 1, "--wdir", "0", CLEAT, *words, ":",
-               "-n", 1, "--wdir", "1", CLEAT, *words)
+    return cleat_in_folders(["0", "1"], *words)
 
 
 def save_on_machines(name, first, second):

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy
 import pytest
-from programs import CLEAT, cleat, cleat_json, run
+from programs import CLEAT, cleat, cleat_in_folders, cleat_json, run
 
 TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
 
@@ -142,9 +142,7 @@ def test_a_failing_rank_fails_the_job(tmp_path):
         (tmp_path / str(rank)).mkdir()
         numpy.save(tmp_path / str(rank) / "a.npy", numpy.ones(length))
     for second, cause in (tmp_path / "1", "see different inputs"), (tmp_path, "rank 1: cannot open"):
-        done = run("mpirun", "--allow-run-as-root", "--oversubscribe",
-                   "-n", 1, "--wdir", tmp_path / "0", CLEAT, "sum", "a.npy", ":",
-                   "-n", 1, "--wdir", second, CLEAT, "sum", "a.npy")
+        done = cleat_in_folders([tmp_path / "0", second], "sum", "a.npy")
         assert (done.returncode, done.stdout) == (1, "")
         assert cause in done.stderr
 

@@ -40,9 +40,9 @@ TEST_F(StreamedSums, HaveTheSameBitsForAnyPiecesAndDevices) {
 }
 
 TEST_F(StreamedSums, KeepTheirBitsWhenADeviceFailsOnAPieceThatCannotBeReadAgain) {
-    // With no local memory, the device takes a piece and fails to launch on it.
+    // With no room for a group, the device takes a piece and fails to launch on it.
     const Device failing = device_with([](DeviceInfo& info) {
-        info.local_memory = 0;
+        info.max_group_shape = {};
         info.kind = DeviceKind::gpu;
     });
     int warnings = 0;

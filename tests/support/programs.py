@@ -36,6 +36,13 @@ def cleat_json(*arguments, **options):
     return json.loads(output_of(CLEAT, *arguments, "--json", **options))
 
 
+def cleat_in_folders(folders, *arguments):
+    """An MPI job with a rank in each folder. Open MPI 5.0.7 crashes if one of several commands fails."""
+    enter = 'folders=("${@:2:$1}") && cd "${folders[OMPI_COMM_WORLD_RANK]}" && exec "${@:$1 + 2}"'
+    return run("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", len(folders),
+               "bash", "-c", enter, "bash", len(folders), *folders, CLEAT, *arguments)
+
+
 def help_pages(*words):
     """Yields the words and the --help of a command, and of each subcommand under it."""
     text = output_of(CLEAT, *words, "--help")
