@@ -21,7 +21,8 @@ std::vector<unsigned> count_turns(const Queue& queue, const Kernel& kernel, Effo
 
 TEST(LongLoops, MakeAllTheirTurnsOrFail) {
     const bool is_limited = detail::limits_loop_turns(Device::best().info());
-    const Queue queue{named("llvmpipe")}; // other devices run the guard too, and must pass it
+    // Other devices run the guard too, and must pass it.
+    const Queue queue{device_with([](DeviceInfo& info) { info.max_loop_turns = 65'535; })};
     const Kernel kernel = Program{queue, kernels::loops}.kernel("count_turns");
     for (const Effort effort : {Effort{1, 70'000}, Effort{300, 300}}) {
         const auto count = [&] { return count_turns(queue, kernel, effort); };
