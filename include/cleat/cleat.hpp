@@ -8,6 +8,7 @@
 #include <cleat/error.hpp>
 #include <cleat/event.hpp>
 #include <cleat/grid.hpp>
+#include <cleat/group_size.hpp>
 #include <cleat/histogram.hpp>
 #include <cleat/program.hpp>
 #include <cleat/queue.hpp>

@@ -1,7 +1,7 @@
 // Algorithms that turn an array into one value, and wait for it.
 #pragma once
 
-#include <cleat/detail/typed.hpp>
+#include <cleat/detail/given.hpp>
 
 #include <string_view>
 
@@ -26,8 +26,8 @@ Found find_extreme(const Queue& queue, const TypedRegion& input, Extreme extreme
 /// such as "a * b". It has to be associative, and need not be commutative.
 template <detail::Wide T>
 [[nodiscard]] std::remove_const_t<T> reduce(const Queue& queue, const View<T>& input,
-                                            std::remove_const_t<T> initial, std::string_view operation) {
-    return detail::reduce(queue, detail::typed(input), detail::typed(initial), operation)
+                                            detail::NumberFor<T> initial, std::string_view operation) {
+    return detail::reduce(queue, detail::typed(input), initial, operation)
         .template as<std::remove_const_t<T>>();
 }
 

@@ -2,7 +2,7 @@
 // associative, and need not be commutative. The output may be the input.
 #pragma once
 
-#include <cleat/detail/typed.hpp>
+#include <cleat/detail/given.hpp>
 
 #include <optional>
 #include <string_view>
@@ -27,8 +27,8 @@ void inclusive_scan(const Queue& queue, const detail::Input<T>& input, const Vie
 template <detail::Wide T>
 requires detail::Writable<T>
 void exclusive_scan(const Queue& queue, const detail::Input<T>& input, const View<T>& output,
-                    std::type_identity_t<T> initial, std::string_view operation = "a + b") {
-    detail::scan(queue, detail::typed(input), detail::typed(output), detail::typed(initial), operation);
+                    detail::NumberFor<T> initial, std::string_view operation = "a + b") {
+    detail::scan(queue, detail::typed(input), detail::typed(output), detail::TypedValue(initial), operation);
 }
 
 } // namespace cleat

@@ -1,6 +1,7 @@
 // Algorithms that compute each element on its own. They also take 8-bit and 16-bit integers.
 #pragma once
 
+#include <cleat/detail/given.hpp>
 #include <cleat/expression.hpp>
 
 #include <initializer_list>
@@ -14,18 +15,18 @@ void transform(const Queue& queue, std::initializer_list<TypedRegion> inputs, co
                const Expression& expression);
 } // namespace detail
 
-/// Sets every element to `value`.
+/// Sets every element to `value`. Throws if T cannot hold it; a floating-point T rounds it.
 template <detail::Arithmetic T>
 requires detail::Writable<T>
-void fill(const Queue& queue, const View<T>& output, std::type_identity_t<T> value) {
-    detail::fill(queue, detail::typed(output), detail::typed(value));
+void fill(const Queue& queue, const View<T>& output, detail::NumberFor<T> value) {
+    detail::fill(queue, detail::typed(output), value);
 }
 
-/// Sets element i to first + i. Throws if an integer type cannot hold the last of them.
+/// Sets element i to first + i. Throws if an integer type cannot hold them all.
 template <detail::Arithmetic T>
 requires detail::Writable<T>
-void iota(const Queue& queue, const View<T>& output, std::type_identity_t<T> first = 0) {
-    detail::iota(queue, detail::typed(output), detail::typed(first));
+void iota(const Queue& queue, const View<T>& output, detail::NumberFor<T> first = {}) {
+    detail::iota(queue, detail::typed(output), first);
 }
 
 /// Sets output[i] to an expression of `x`, which is input[i], and `i`. The output may be the input.

@@ -2,15 +2,20 @@ cleat_module(algorithms
     SOURCES
         common/arrays.cpp
         common/chain.cpp
+        common/given.cpp
+        common/launch_values.cpp
         common/tiled_program.cpp
         common/tuning.cpp
         common/user_function.cpp
+        common/zeros.cpp
         copy_if/copy_if.cpp
         histogram/bin_layout.cpp
         histogram/histogram.cpp
         reduce/reduce.cpp
         reduce_by_key/reduce_by_key.cpp
         scan/scan.cpp
+        sort/merge.cpp
+        sort/radix.cpp
         sort/sort.cpp
         transform/transform.cpp
     USES cleat_core)
@@ -21,6 +26,7 @@ cleat_embed(cleat_algorithms
     reduce/reduce.cl
     reduce_by_key/reduce_by_key.cl
     scan/scan.cl
-    sort/sort.cl
+    sort/merge.cl
+    sort/radix.cl
     transform/transform.cl
     NAMESPACE cleat::kernels)

@@ -7,11 +7,13 @@ cleat_module(core
         driver.cpp
         event.cpp
         grid_check.cpp
+        group_size.cpp
         kernel.cpp
         kernel_turns.cpp
         launch.cpp
         launch_history.cpp
         launch_timer.cpp
+        library_programs.cpp
         loop_guard.cpp
         memory.cpp
         memory_account.cpp

@@ -1,6 +1,4 @@
-#include "base/hash.hpp"
 #include "core/context_state.hpp"
-#include "core/program_state.hpp"
 
 #include <fmt/format.h>
 
@@ -25,26 +23,6 @@ ContextState::ContextState(Owned<cl_context> handle, Device device, const Contex
     : handle_{std::move(handle)}, account_{std::make_shared<MemoryAccount>(std::move(device),
                                                                            options.memory_limit)},
       pinned_{handle_.get(), *account_} {}
-
-std::shared_ptr<KernelState> ContextState::library_kernel(std::string_view source, std::string_view flags,
-                                                          std::string_view name) {
-    // Users' expressions are part of some sources, so there can be any number of them.
-    constexpr std::size_t most_programs = 256;
-    const std::string key = base::fingerprint({source, flags});
-    const std::scoped_lock lock{programs_mutex_};
-    if (programs_.size() == most_programs && !programs_.contains(key)) {
-        programs_.clear();
-    }
-    LibraryProgram& known = programs_[key];
-    if (!known.program) {
-        known.program = std::make_shared<ProgramState>(native(), account_, source, flags, Origin::library);
-    }
-    std::shared_ptr<KernelState>& kernel = known.kernels[std::string{name}];
-    if (!kernel) {
-        kernel = known.program->kernel(name);
-    }
-    return kernel;
-}
 
 } // namespace detail
 

@@ -34,8 +34,7 @@ void check_group(const KernelState& kernel, const Grid& grid) {
                         "use Grid::rounded_up(), and let the extra work-items return early");
         }
     }
-    // NVIDIA reports 256 for any kernel that is not trivial, and runs larger groups if the registers allow.
-    const std::size_t most = is_nvidia(device) ? device.max_group_size : kernel.limits().max_group_size;
+    const std::size_t most = allowed_group_size(kernel);
     if (volume(group) > most) {
         reject_grid(kernel,
                     fmt::format("group size {} has {} work-items, but '{}' runs at most {} of this kernel",
@@ -45,6 +44,12 @@ void check_group(const KernelState& kernel, const Grid& grid) {
 }
 
 } // namespace
+
+std::size_t allowed_group_size(const KernelState& kernel) {
+    const DeviceInfo& device = kernel.program().device().info();
+    // NVIDIA reports 256 for any kernel that is not trivial, and runs larger groups if the registers allow.
+    return std::min(device.max_group_size, is_nvidia(device) ? SIZE_MAX : kernel.limits().max_group_size);
+}
 
 Grid checked_grid(const KernelState& kernel, const Grid& grid) {
     // A negative size arrives here as a huge one.

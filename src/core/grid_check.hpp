@@ -7,6 +7,9 @@ namespace cleat::detail {
 /// The grid with the kernel's required group, if it has one. Throws unless the device can run it.
 Grid checked_grid(const KernelState& kernel, const Grid& grid);
 
+/// The most work-items that one group of the kernel can really have.
+std::size_t allowed_group_size(const KernelState& kernel);
+
 /// "1000 x 500".
 std::string describe_shape(const Grid::Shape& shape, unsigned dimensions);
 

@@ -287,11 +287,6 @@ cl_program ProgramState::loop_guards() {
     return loop_guards_.get();
 }
 
-Kernel library_kernel(const Queue& queue, std::string_view source, std::string_view flags,
-                      std::string_view name) {
-    return Access::kernel(Access::state(queue.context()).library_kernel(source, flags, name));
-}
-
 } // namespace detail
 
 Program::Program(const Queue& queue, std::string_view source, std::string_view flags) {

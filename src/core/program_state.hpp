@@ -76,8 +76,4 @@ private:
     Owned<cl_program> loop_guards_;
 };
 
-/// A kernel of one of the library's own programs, which are built once for each context.
-Kernel library_kernel(const Queue& queue, std::string_view source, std::string_view flags,
-                      std::string_view name);
-
 } // namespace cleat::detail

@@ -8,45 +8,58 @@
 
 namespace cleat::detail {
 
-Region ScratchPool::take(std::uint64_t size) {
+Region ScratchPool::take(std::uint64_t size, std::string_view contents) {
     const std::scoped_lock lock{mutex_};
-    const auto fitting = std::ranges::find_if(
-        buffers_, [&](const Region& buffer) { return size <= buffer.size() && buffer.size() / 2 <= size; });
-    if (fitting == buffers_.end()) {
+    // The newest is the likeliest to be in the device's cache.
+    const auto fitting = std::find_if(kept_.rbegin(), kept_.rend(), [&](const Kept& kept) {
+        return kept.contents == contents &&
+               (contents.empty() ? size <= kept.capacity && kept.capacity / 2 <= size
+                                 : size == kept.bytes.size());
+    });
+    if (fitting == kept_.rend()) {
         return {};
     }
-    Region buffer = std::move(*fitting);
-    buffers_.erase(fitting);
-    return buffer;
+    Region bytes = fitting->bytes.whole().slice(0, size, 1);
+    kept_.erase(std::next(fitting).base());
+    return bytes;
 }
 
-void ScratchPool::keep(Region buffer, std::uint64_t budget) {
-    constexpr std::size_t most_buffers = 16;
-    if (buffer.size() == 0 || buffer.size() > budget) {
+void ScratchPool::keep(Region bytes, std::string contents, std::uint64_t budget) {
+    constexpr std::size_t most_buffers = 48;
+    const std::uint64_t capacity = bytes.whole().size();
+    if (capacity == 0 || capacity > budget) {
         return;
     }
     const std::scoped_lock lock{mutex_};
-    buffers_.push_back(std::move(buffer));
-    const auto add_size = [](std::uint64_t total, const Region& kept) { return total + kept.size(); };
-    while (buffers_.size() > most_buffers ||
-           std::accumulate(buffers_.begin(), buffers_.end(), std::uint64_t{0}, add_size) > budget) {
-        buffers_.pop_front();
+    kept_.push_back({std::move(bytes), capacity, std::move(contents)});
+    const auto add_capacity = [](std::uint64_t total, const Kept& kept) { return total + kept.capacity; };
+    while (kept_.size() > most_buffers ||
+           std::accumulate(kept_.begin(), kept_.end(), std::uint64_t{0}, add_capacity) > budget) {
+        kept_.erase(kept_.begin());
     }
 }
 
 void ScratchPool::clear() {
     const std::scoped_lock lock{mutex_};
-    buffers_.clear();
+    kept_.clear();
 }
 
-Scratch::Scratch(const Queue& queue, std::uint64_t size) : queue_{queue} {
-    const Region kept = Access::state(queue).scratch().take(size);
-    region_ = kept.size() != 0 ? kept.slice(0, size, 1) : Region{queue, size, 1};
+Scratch::Scratch(const Queue& queue, std::uint64_t size, std::string_view contents)
+    : queue_{queue}, region_{Access::state(queue).scratch().take(size, contents)}, is_filled_{
+                                                                                       !contents.empty() &&
+                                                                                       region_.size() != 0} {
+    if (region_.size() == 0 && !contents.empty()) {
+        region_ = Access::state(queue).scratch().take(size, {});
+    }
+    if (region_.size() == 0) {
+        region_ = Region{queue, size, 1};
+    }
 }
 
 Scratch::~Scratch() {
     constexpr std::uint64_t share_of_memory = 16;
-    Access::state(queue_).scratch().keep(region_.whole(), queue_.context().memory_limit() / share_of_memory);
+    Access::state(queue_).scratch().keep(std::move(region_), std::move(contents_),
+                                         queue_.context().memory_limit() / share_of_memory);
 }
 
 } // namespace cleat::detail

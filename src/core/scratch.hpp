@@ -4,40 +4,60 @@
 
 #include <cleat/buffer.hpp>
 
-#include <deque>
 #include <mutex>
+#include <string>
+#include <vector>
 
 namespace cleat::detail {
 
 /// Buffers that one queue's commands have used. The queue runs in order, so later commands may reuse them.
 class ScratchPool {
 public:
-    /// A buffer of `size` bytes or somewhat more, or an empty region if there is none.
-    Region take(std::uint64_t size);
+    /// Exactly `size` bytes that hold `contents`, or an empty region if there are none. Bytes with no
+    /// contents may be the start of a somewhat larger buffer.
+    Region take(std::uint64_t size, std::string_view contents);
 
     /// Drops the oldest buffers until the rest are few, and fit in `budget` bytes.
-    void keep(Region buffer, std::uint64_t budget);
+    void keep(Region bytes, std::string contents, std::uint64_t budget);
 
     void clear();
 
 private:
+    struct Kept {
+        Region bytes;
+        std::uint64_t capacity; ///< of their buffer
+        std::string contents;
+    };
+
     std::mutex mutex_;
-    std::deque<Region> buffers_;
+    std::vector<Kept> kept_;
 };
 
-/// Bytes with no values yet, for the commands that `queue` is given while this object lives.
+/// Bytes for the commands that `queue` is given while this object lives.
 class Scratch {
 public:
-    Scratch(const Queue& queue, std::uint64_t size);
+    /// They have no values yet, unless an earlier Scratch of this size was left with `contents`.
+    Scratch(const Queue& queue, std::uint64_t size, std::string_view contents = {});
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
     ~Scratch();
 
     const Region& region() const { return region_; }
 
+    /// Whether the bytes hold the contents that were asked for.
+    bool is_filled() const { return is_filled_; }
+
+    /// Names what the bytes hold once the commands so far have run, so that a later Scratch can ask for it.
+    void leave_with(std::string contents) { contents_ = std::move(contents); }
+
+protected:
+    const Queue& queue() const { return queue_; }
+
 private:
     const Queue& queue_;
     Region region_;
+    bool is_filled_;
+    std::string contents_;
 };
 
 } // namespace cleat::detail

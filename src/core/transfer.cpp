@@ -89,6 +89,12 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
             block.download(*this, source.slice(offset, size, 1));
             detail::copy_past_caches(block.bytes().first(size), &bytes[offset]);
         });
+    } else if (!bytes.empty() && !device().info().shares_host_memory) {
+        // Even a few bytes arrive sooner in pinned memory.
+        detail::PinnedPool::Lease block{detail::Access::state(context()).pinned()};
+        block.download(*this, source);
+        std::memcpy(bytes.data(), block.bytes().data(), bytes.size());
+        state_->account().verify();
     } else if (!bytes.empty()) {
         state_->enqueue("download from the device", source, nullptr, [&](cl_event* event) {
             return driver().clEnqueueReadBuffer(native(), source.native(), CL_TRUE, source.offset(),

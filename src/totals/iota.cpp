@@ -1,6 +1,6 @@
 #include "algorithms/sum/summation.hpp"
+#include "core/library_programs.hpp"
 #include "core/memory.hpp"
-#include "core/program_state.hpp"
 #include "counting.cl.hpp"
 #include "totals/total.hpp"
 

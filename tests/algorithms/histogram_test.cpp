@@ -9,9 +9,9 @@ __extension__ using Int128 = __int128;
 
 class Histogram : public OnPath {
 protected:
-    template <typename T>
-    bool counts_are(const std::vector<std::uint64_t>& expected, const std::vector<T>& values, T lower,
-                    T upper, std::size_t offset = 0) const {
+    template <typename T, typename Lower, typename Upper>
+    bool counts_are(const std::vector<std::uint64_t>& expected, const std::vector<T>& values, Lower lower,
+                    Upper upper, std::size_t offset = 0) const {
         const Guarded<std::uint64_t> counts{queue(), expected.size(), offset + 1};
         histogram(queue(), Guarded{queue(), values, offset}.view(), counts.view(), lower, upper);
         return counts.holds(expected);
@@ -93,6 +93,47 @@ TEST_P(Histogram, TakesNarrowIntegers) {
     EXPECT_TRUE(counts_are<std::int16_t>({2, 3}, {-32768, -300, -1, 0, 7, 300, 301}, -300, 300));
 }
 
+TEST_P(Histogram, TakesBoundsThatTheElementsCannotHold) {
+    std::vector<std::uint8_t> bytes(256);
+    std::iota(bytes.begin(), bytes.end(), 0);
+    EXPECT_TRUE(counts_are({250, 6, 0, 0}, bytes, 0, 1000));
+    EXPECT_TRUE(counts_are({64, 64, 64, 64}, bytes, 0, 256));
+    EXPECT_TRUE(counts_are({0, 256}, bytes, -1e300, 1e300));
+    EXPECT_TRUE(counts_are<std::int8_t>({2, 3}, {-128, -1, 0, 1, 127}, -128, 128));
+    EXPECT_TRUE(counts_are<int>({1, 1, 1, 1}, {0, 1, 2, 3, 4, 5}, 0.5, 4.5));
+    EXPECT_TRUE(counts_are<int>({0, 0}, {0, 1}, 0.25, 0.75));
+    EXPECT_TRUE(counts_are<int>({0, 1, 0}, {0, 1, 2}, 1 - 1e-15, 1 + 1e-15));
+    EXPECT_TRUE(counts_are<int>({0, 0}, {INT32_MAX, -1}, 1LL << 40, 1LL << 41));
+    EXPECT_TRUE(counts_are<unsigned>({0, 2, 1}, {0, 9, 20, 21, UINT32_MAX}, -10, 20));
+    EXPECT_TRUE(counts_are<unsigned>({1, 2}, {INT32_MAX, 1U << 31, UINT32_MAX}, 0, 1LL << 32));
+    constexpr std::uint64_t third = UINT64_MAX / 3; // just below the first edge
+    EXPECT_TRUE(counts_are<std::uint64_t>({1, 2, 2}, {third, third + 1, 2 * third, 2 * third + 1, UINT64_MAX},
+                                          0, 0x1p64));
+    EXPECT_TRUE(
+        counts_are<std::int64_t>({2, 1}, {INT64_MIN, (1LL << 62) - 1, 1LL << 62}, INT64_MIN, UINT64_MAX));
+}
+
+TEST_P(Histogram, PlacesIntegersBetweenHalves) {
+    for_all_cases(&detail::Tuning::histogram, detail::Traversal::stripes, sizeof(int), [&](const Case& c) {
+        std::mt19937_64 random{c.seed};
+        const auto lower = static_cast<std::int64_t>(random() % 2000) - 1000; // in halves
+        const auto range = static_cast<std::int64_t>(1 + (random() >> (34 + c.seed % 30)));
+        std::vector<std::uint64_t> expected(1 + random() % 300);
+        const auto bins = static_cast<std::int64_t>(expected.size());
+        std::vector<int> values(c.size);
+        for (int& value : values) {
+            const std::int64_t near_edge = lower + static_cast<std::int64_t>(random() % 301) * range / bins;
+            value = static_cast<int>(near_edge / 2 + static_cast<std::int64_t>(random() % 3) - 1);
+            if (const std::int64_t distance = 2 * std::int64_t{value} - lower;
+                distance >= 0 && distance <= range) {
+                ++expected[static_cast<std::size_t>(std::min(distance * bins / range, bins - 1))];
+            }
+        }
+        return counts_are(expected, values, 0.5 * static_cast<double>(lower),
+                          0.5 * static_cast<double>(lower + range), c.offset);
+    });
+}
+
 TEST_P(Histogram, PlacesFloatsExactly) {
     check_floats<float>();
     if (on_own_path() && queue().device().info().has_doubles) {
@@ -102,9 +143,9 @@ TEST_P(Histogram, PlacesFloatsExactly) {
 
 TEST_P(Histogram, TakesTheWidestAndTheNarrowestRangeOfFloats) {
     constexpr float most = std::numeric_limits<float>::max();
-    EXPECT_TRUE(counts_are({2, 3}, {-most, -1.0F, -0.0F, 1.0F, most, INFINITY, NAN}, -most, most));
+    EXPECT_TRUE(counts_are<float>({2, 3}, {-most, -1.0F, -0.0F, 1.0F, most, INFINITY, NAN}, -most, most));
     const float next = std::nextafter(1.0F, 2.0F);
-    EXPECT_TRUE(counts_are({0, 1, 1}, {1.0F, next, 2.0F}, 1.0F, next));
+    EXPECT_TRUE(counts_are<float>({0, 1, 1}, {1.0F, next, 2.0F}, 1.0F, next));
 }
 
 TEST_P(Histogram, TakesMoreBinsThanLocalMemoryHolds) {

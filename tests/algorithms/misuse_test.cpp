@@ -1,5 +1,7 @@
 #include "devices.hpp"
 
+#include <numeric>
+
 namespace cleat::test {
 namespace {
 
@@ -74,11 +76,12 @@ TEST_F(AlgorithmMisuse, DoublesOnADeviceWithoutThem) {
 }
 
 TEST_F(AlgorithmMisuse, TooLittleMemoryLeavesTheKeysAsTheyWere) {
-    const Queue tight{Context{Device::best(), {.memory_limit = 60}}};
-    const std::vector values = queue.download(ten);
+    const Queue tight{Context{Device::best(), {.memory_limit = 60'000}}};
+    std::vector<int> values(10'000);
+    std::iota(values.rbegin(), values.rend(), 0);
     const Buffer keys = tight.upload(values);
     EXPECT_THAT([&] { sort(tight, keys); },
-                fails_with("sort needs temporary memory", "40 bytes", "limit is 60"));
+                fails_with("sort needs temporary memory", "40,000 bytes", "60,000"));
     EXPECT_EQ(tight.download(keys), values);
 }
 

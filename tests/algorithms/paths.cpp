@@ -9,13 +9,15 @@ namespace {
 
 detail::Tuning unknown_gpu_tuning() {
     DeviceInfo info = as_gpu().info();
-    info.platform = detail::is_nvidia(info) ? "unknown" : info.platform;
-    return detail::tuning_for(info);
+    info.ptx_target = 0;
+    detail::Tuning tuning = detail::tuning_for(info);
+    tuning.sharing_groups = 7;
+    return tuning;
 }
 
 detail::Tuning look_back_tuning() {
     detail::Tuning tuning = unknown_gpu_tuning();
-    tuning.look_back = true;
+    tuning.look_back = 128;
     tuning.wide_indexes = true;
     tuning.scan = tuning.copy_if = tuning.reduce_by_key = {32, 6};
     tuning.sort = tuning.sort_by_key = {512, 4};
@@ -42,13 +44,17 @@ void OnPath::SetUp() {
 
 void OnPath::for_all_cases(detail::TileShape detail::Tuning::*shape, detail::Traversal traversal,
                            std::size_t element_size, const std::function<bool(const Case&)>& holds) const {
-    const detail::TiledProgram program{queue(), {}, {}, shape, traversal, element_size};
+    const detail::TiledProgram program{queue(), {}, {}, {shape, traversal, element_size, 1}};
     const std::size_t tile = program.tile_size();
+    const std::size_t long_tile =
+        detail::TiledProgram{queue(), {}, {}, {shape, traversal, element_size, UINT32_MAX}}.tile_size();
     // More tiles than a group has work-items, and more elements than some drivers allow a loop turns.
-    const std::size_t many =
-        std::max<std::size_t>(((program.tuning().*shape).group_size + 4) * tile, 100'000) - 7;
+    const std::size_t many = std::max<std::size_t>((program.group_size() + 4) * long_tile, 100'000) - 7;
     for (const std::size_t size : {std::size_t{0}, std::size_t{1}, tile - 1, tile, tile + 1, many}) {
-        ASSERT_TRUE(holds({size, size % 3, UINT64_MAX, size})) << "for " << size << " elements";
+        for (const std::size_t offset : {size % 3 + 1, std::size_t{0}}) { // a GPU loads packs from the second
+            ASSERT_TRUE(holds({size, offset, UINT64_MAX, size}))
+                << "for " << size << " elements from " << offset;
+        }
     }
 
     const auto property = [&] {

@@ -20,7 +20,8 @@ protected:
     template <typename Key, typename Operation, typename Value = typename Operation::Value>
     void check() const {
         for_all_cases(
-            &detail::Tuning::reduce_by_key, detail::Traversal::runs, sizeof(Value), [&](const Case& c) {
+            &detail::Tuning::reduce_by_key, detail::Traversal::runs, std::max(sizeof(Key), sizeof(Value)),
+            [&](const Case& c) {
                 const std::vector keys = repeating_keys<Key>(c);
                 const std::vector values = Operation::values(c);
                 std::vector<Key> firsts;

@@ -20,24 +20,26 @@ protected:
 
     template <typename T>
     void check_extreme(bool highest) const {
-        for_all_cases(&detail::Tuning::extreme, detail::Traversal::stripes, sizeof(T), [&](Case c) {
-            c.size = std::max<std::size_t>(c.size, 1);
-            std::vector values = any_values<T>(c);
-            const auto is_nan = [](T value) { return std::isnan(value); };
-            if (c.offset % 4 != 1) {
-                std::ranges::replace_if(values, is_nan, T{1});
-            }
-            auto expected = std::ranges::find_if(values, is_nan);
-            if (expected == values.end()) {
-                expected = highest ? std::ranges::max_element(values) : std::ranges::min_element(values);
-            }
-            const Guarded input{queue(), values, c.offset};
-            const std::uint64_t index =
-                highest ? argmax(queue(), input.view()) : argmin(queue(), input.view());
-            const T value = highest ? maximum(queue(), input.view()) : minimum(queue(), input.view());
-            return values.begin() + static_cast<std::ptrdiff_t>(index) == expected &&
-                   same_bits<T>({value}, {*expected});
-        });
+        for_all_cases(
+            &detail::Tuning::extreme, detail::Traversal::stripes, std::max<std::size_t>(2, sizeof(T)),
+            [&](Case c) {
+                c.size = std::max<std::size_t>(c.size, 1);
+                std::vector values = any_values<T>(c);
+                const auto is_nan = [](T value) { return std::isnan(value); };
+                if (c.offset % 4 != 1) {
+                    std::ranges::replace_if(values, is_nan, T{1});
+                }
+                auto expected = std::ranges::find_if(values, is_nan);
+                if (expected == values.end()) {
+                    expected = highest ? std::ranges::max_element(values) : std::ranges::min_element(values);
+                }
+                const Guarded input{queue(), values, c.offset};
+                const std::uint64_t index =
+                    highest ? argmax(queue(), input.view()) : argmin(queue(), input.view());
+                const T value = highest ? maximum(queue(), input.view()) : minimum(queue(), input.view());
+                return values.begin() + static_cast<std::ptrdiff_t>(index) == expected &&
+                       same_bits<T>({value}, {*expected});
+            });
     }
 };
 ON_BOTH_PATHS(Reduce);

@@ -20,6 +20,21 @@ TEST(AlgorithmScratch, IsKeptForTheNextCallUntilABufferNeedsTheRoom) {
     EXPECT_EQ(queue.context().memory_in_use(), 16'000U);
 }
 
+TEST(AlgorithmScratch, KeepsItsContentsOnlyWhileNothingElseUsesIt) {
+    const Queue queue{Device::best()};
+    const auto finds = [&](std::uint64_t size, const std::string& wanted, const std::string& left) {
+        detail::Scratch scratch{queue, size, wanted};
+        scratch.leave_with(left);
+        return scratch.is_filled();
+    };
+    EXPECT_FALSE(finds(100, "table", "table"));
+    EXPECT_FALSE(finds(100, "", ""));
+    EXPECT_FALSE(finds(90, "table", ""));
+    EXPECT_FALSE(finds(100, "other", ""));
+    EXPECT_TRUE(finds(100, "table", ""));
+    EXPECT_FALSE(finds(100, "table", ""));
+}
+
 TEST(AlgorithmScratch, IsNotSharedBetweenThreadsOfOneQueue) {
     const Queue queue{Device::best()};
     const auto sorts_rightly = [&](std::uint32_t first) {

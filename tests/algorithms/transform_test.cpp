@@ -75,5 +75,19 @@ TEST(Iota, CountsInFloatsAndUpToTheHighestInteger) {
     EXPECT_THAT([&] { iota(queue, bytes, -127); }, fails_with("256 elements", "element 254", "127", "int8"));
 }
 
+TEST(Iota, RoundsEachFloatOnce) {
+    const Queue queue{Device::best()};
+    constexpr std::size_t start = (1 << 24) - 8;
+    const Buffer<float> floats{queue, start + 32};
+    for (const float first : {-0x1p24F, 0x1p-30F, -0x1p-30F, 2.5F, -3.25F, 3.0F, 0x1p40F, -0x1p62F}) {
+        iota(queue, floats, first);
+        const std::vector found = queue.download(floats.slice(start, 32));
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            ASSERT_EQ(found[i], static_cast<float>(static_cast<long double>(first) + (start + i)))
+                << "from " << first << " at " << start + i;
+        }
+    }
+}
+
 } // namespace
 } // namespace cleat::test

@@ -25,14 +25,10 @@ void require_apart(std::string_view algorithm, const NamedArray& output, const N
                                              : "use separate elements for each"};
 }
 
-Scratch scratch_for(const Queue& queue, std::string_view algorithm, std::uint64_t size) {
-    try {
-        return Scratch{queue, size};
-    } catch (const Error& error) {
-        const std::string_view message = error.what();
-        throw Error{fmt::format("{} needs temporary memory, and {}", algorithm,
-                                message.substr(0, message.find('\n'))),
-                    "free other buffers, or work on a part of the data at a time", error.status()};
+void require_access(const Queue& queue, std::string_view algorithm, const Region& region, Use use) {
+    if (region.memory() && !region.memory()->obstacle(queue.context().native(), use).empty()) {
+        require_usable(queue, region, use,
+                       fmt::format("let {} {}", algorithm, use == Use::read ? "read" : "write to"));
     }
 }
 
@@ -47,10 +43,10 @@ ElementType bits_of(ElementType type) {
 void require_arrays(const Queue& queue, std::string_view algorithm, std::initializer_list<NamedArray> inputs,
                     std::initializer_list<NamedArray> outputs, InPlace in_place) {
     for (const NamedArray& input : inputs) {
-        require_usable(queue, input.array.region, Use::read, fmt::format("let {} read", algorithm));
+        require_access(queue, algorithm, input.array.region, Use::read);
     }
     for (const NamedArray& output : outputs) {
-        require_usable(queue, output.array.region, Use::write, fmt::format("let {} write to", algorithm));
+        require_access(queue, algorithm, output.array.region, Use::write);
         for (const NamedArray& input : inputs) {
             require_apart(algorithm, output, input, in_place);
         }
@@ -79,13 +75,23 @@ void require_room(std::string_view algorithm, const NamedArray& output, std::uin
 }
 
 ScratchArray::ScratchArray(const Queue& queue, std::string_view algorithm, ElementType type,
-                           std::uint64_t count)
-    : queue_{queue}, type_{type}, scratch_{scratch_for(queue, algorithm, count * traits_of(type).size)} {}
+                           std::uint64_t count, std::string_view contents) try
+    : Scratch{queue, count * traits_of(type).size, contents}, type_{type} {
+} catch (const Error& error) {
+    if (error.kind() != ErrorKind::memory) {
+        throw;
+    }
+    const std::string_view message = error.what();
+    throw Error{
+        ErrorKind::memory,
+        fmt::format("{} needs temporary memory, and {}", algorithm, message.substr(0, message.find('\n'))),
+        "free other buffers, or work on a part of the data at a time", error.status()};
+}
 
 TypedValue ScratchArray::read(std::uint64_t index) const {
     const std::size_t size = traits_of(type_).size;
     TypedValue value{.type = type_};
-    Access::read(queue_, scratch_.region().slice(index, 1, size),
+    Access::read(queue(), region().slice(index, 1, size),
                  std::as_writable_bytes(std::span{&value.bits, 1}).first(size));
     return value;
 }

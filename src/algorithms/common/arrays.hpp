@@ -5,6 +5,7 @@
 
 #include <cleat/detail/typed.hpp>
 
+#include <algorithm>
 #include <initializer_list>
 #include <string_view>
 
@@ -12,6 +13,11 @@ namespace cleat::detail {
 
 /// The unsigned integer of the same size.
 ElementType bits_of(ElementType type);
+
+/// The unsigned integer of the larger of two sizes.
+inline ElementType wider_bits(ElementType one, ElementType other) {
+    return bits_of(traits_of(one).size >= traits_of(other).size ? one : other);
+}
 
 inline TypedRegion as_bits(const TypedRegion& array) {
     return {array.region, bits_of(array.type)};
@@ -25,6 +31,11 @@ inline ElementType widened(ElementType type) {
 /// What a kernel reads to get the bits of widened elements.
 inline TypedRegion as_widening_bits(const TypedRegion& array) {
     return widened(array.type) == array.type ? as_bits(array) : array;
+}
+
+/// The size that an element counts for in a batch. Bytes count double, since each takes a register.
+inline std::size_t batched_size(ElementType type) {
+    return std::max<std::size_t>(2, traits_of(type).size);
 }
 
 /// An array, and what the algorithm's declaration calls it.
@@ -45,21 +56,21 @@ void require_equal_sizes(std::string_view algorithm, const NamedArray& one, cons
 /// Throws unless `output` had room for the `count` results that an algorithm found.
 void require_room(std::string_view algorithm, const NamedArray& output, std::uint64_t count);
 
-/// Elements with no values yet.
-class ScratchArray {
+/// Temporary elements of an algorithm.
+class ScratchArray : public Scratch {
 public:
     /// A lack of memory is reported as `algorithm`'s.
-    ScratchArray(const Queue& queue, std::string_view algorithm, ElementType type, std::uint64_t count);
+    ScratchArray(const Queue& queue, std::string_view algorithm, ElementType type, std::uint64_t count,
+                 std::string_view contents = {});
 
-    TypedRegion array() const { return {scratch_.region(), type_}; }
+    ElementType type() const { return type_; }
+    TypedRegion array() const { return {region(), type_}; }
 
     /// Waits for one element.
     TypedValue read(std::uint64_t index) const;
 
 private:
-    const Queue& queue_;
     ElementType type_;
-    Scratch scratch_;
 };
 
 } // namespace cleat::detail

@@ -19,24 +19,35 @@
 #define BATCH (SERIAL ? SERIAL_BATCH : ITEMS)
 #define BATCH_STRIDE (BATCH * GROUP_SIZE)
 
-/// Where a group takes `share` neighbouring tiles, this is the index after its last one.
-static uint end_of_share(uint share, ulong count) {
-    return (uint)min((ulong)(get_group_id(0) + 1) * share, (count + TILE_SIZE - 1) / TILE_SIZE);
-}
-
 /// Loads the tile's elements start, start + GROUP_SIZE and so on, and returns how many of them exist. The
 /// rest of the batch repeats the first.
-static uint load_batch(__global const STORED* input, Tile tile, uint start, ELEMENT* batch) {
+static uint load_stripe(__global const STORED* input, Tile tile, uint start, ELEMENT* batch) {
     __global const STORED* source = input + tile.first + start;
-    if (BATCH == 1 || tile.size == TILE_SIZE) {
-        UNROLLED for (uint k = 0; k < BATCH; ++k) {
-            batch[k] = source[k * GROUP_SIZE];
-        }
-        return BATCH;
-    }
-    const uint loaded = min((tile.size - start + GROUP_SIZE - 1) / GROUP_SIZE, (uint)BATCH);
+    const uint loaded = BATCH == 1 ? 1 : min((tile.size - start + GROUP_SIZE - 1) / GROUP_SIZE, (uint)BATCH);
     UNROLLED for (uint k = 0; k < BATCH; ++k) {
         batch[k] = source[k < loaded ? k * GROUP_SIZE : 0];
     }
     return loaded;
+}
+
+/// Like load_stripe(), but a full tile's elements may be dealt to the batches in another way.
+static uint load_batch(__global const STORED* input, Tile tile, uint start, ELEMENT* batch) {
+    if (BATCH > 1 && tile.size < TILE_SIZE && (!SERIAL || tile.size - start < BATCH)) {
+        return load_stripe(input, tile, start, batch);
+    }
+#if PACK > 1 && !SERIAL
+    __global const STORED_PACK* source = (__global const STORED_PACK*)(input + tile.first) + start;
+    UNROLLED for (uint k = 0; k < BATCH / PACK; ++k) {
+        PACK_OF(STORED) pack;
+        pack.whole = source[k * GROUP_SIZE];
+        UNROLLED for (uint lane = 0; lane < PACK; ++lane) {
+            batch[k * PACK + lane] = pack.elements[lane];
+        }
+    }
+#else
+    UNROLLED for (uint k = 0; k < BATCH; ++k) {
+        batch[k] = (input + tile.first + start)[k * GROUP_SIZE];
+    }
+#endif
+    return BATCH;
 }

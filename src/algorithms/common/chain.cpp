@@ -1,34 +1,38 @@
 #include "algorithms/common/chain.hpp"
 
-#include <cleat/queue.hpp>
-#include <cleat/transform.hpp>
-
 namespace cleat::detail {
 
-void run_chained(TiledProgram& program, std::uint64_t count, std::size_t carry_size, LaunchValues inputs,
+void run_chained(TiledProgram& program, std::size_t carry_size, LaunchValues inputs,
                  const LaunchValues& outputs) {
-    // The counter that hands out tiles has a cache line to itself.
-    constexpr std::uint64_t header_words = 16;
-    const bool look_back = program.tuning().look_back;
-    program.define("LOOK_BACK", look_back ? 1 : 0);
-    program.define("CHAIN_HEADER", header_words);
-    program.define("PREFETCH_TILES",
-                   program.tuning().ptx ? program.queue().device().info().compute_units : 0);
-
-    const std::uint64_t tiles = program.tiles(count);
+    program.build();
+    const std::uint64_t tiles = program.tiles();
     const std::uint64_t carry_words = tiles * carry_size / sizeof(std::uint32_t);
-    const ScratchArray chain{program.queue(), program.algorithm(), ElementType::uint64,
-                             look_back ? header_words + 2 * carry_words : (carry_words + 1) / 2};
     LaunchValues values = std::move(inputs);
-    values.emplace_back(&chain);
-    if (look_back) {
-        fill(program.queue(), chain.array(), typed(std::uint64_t{0}));
-    } else {
-        program.run("summarize", tiles, values);
-        program.run("link_tiles", 1, {&chain, tiles});
+    values.reserve(values.size() + 2 + outputs.size());
+    const auto sweep = [&] {
+        values.insert(values.end(), outputs.begin(), outputs.end());
+        program.run("sweep", tiles, values);
+    };
+    if (program.tuning().look_back != 0) {
+        // A tile has two posts, in which each word has a flag beside it.
+        Zeros posts{program.queue(), program.algorithm(), counter_words + 4 * carry_words};
+        values.emplace_back(&posts);
+        sweep();
+        return;
     }
-    values.insert(values.end(), outputs.begin(), outputs.end());
-    program.run("sweep", tiles, values);
+
+    // A GPU's groups add up a few totals sooner than another launch would.
+    const bool is_linked = program.group_size() == 1 || tiles > 4 * program.group_size();
+    const ScratchArray totals{program.queue(), program.algorithm(), ElementType::uint64,
+                              (carry_words + 1) / 2};
+    values.insert(values.end(), {&totals, is_linked ? 1U : 0U});
+    if (is_linked || tiles > 1) {
+        program.run("summarize", tiles, values);
+    }
+    if (is_linked && tiles > 1) {
+        program.run("link_tiles", 1, {&totals, tiles});
+    }
+    sweep();
 }
 
 } // namespace cleat::detail

@@ -5,13 +5,16 @@
 // tile WINDOW places back, and the first kind from those in between, a work-item for each. So every total is
 // grouped the same way whatever the timing, and floats give the same bits on every run.
 //
-// The chain starts as zeros: a counter in CHAIN_HEADER words, then the two kinds of post for every tile.
+// The chain starts as zeros: a counter, and then the two kinds of post for every tile.
 #pragma once
 
 #include "group_scan.cl"
+#include "zeros.cl"
 
-#define CHAIN_CELLS (2 * GROUP_SIZE)
-#define WINDOW (GROUP_SIZE < 128 ? GROUP_SIZE : 128)
+#define CHAIN_PARAMETERS ZEROS
+#define CHAIN zeros, next_zeros, zero_words
+
+#define WINDOW (GROUP_SIZE < LOOK_BACK ? GROUP_SIZE : LOOK_BACK)
 
 // Each 32 bits of a post travel in one word with this flag, so no fence has to order them.
 #define POSTED (1UL << 32)
@@ -42,12 +45,12 @@ static ulong load_atomically(__global ulong* source) {
 
 #endif
 
-static __global ulong* own_total_post(uint tile_index, __global ulong* chain) {
-    return chain + CHAIN_HEADER + (ulong)tile_index * CARRY_WORDS;
+static __global ulong* own_total_post(uint tile_index, __global uint* zeros) {
+    return (__global ulong*)(zeros + COUNTER_WORDS) + (ulong)tile_index * CARRY_WORDS;
 }
 
-static __global ulong* running_total_post(uint tile_index, __global ulong* chain) {
-    return own_total_post(tile_index, chain) + get_num_groups(0) * CARRY_WORDS;
+static __global ulong* running_total_post(uint tile_index, __global uint* zeros) {
+    return own_total_post(tile_index, zeros) + get_num_groups(0) * CARRY_WORDS;
 }
 
 static void post_total(__global ulong* post, Carry total) {
@@ -72,35 +75,36 @@ static Carry await_total(__global ulong* post) {
     return carry.value;
 }
 
-static Tile claim_tile(ulong count, __global ulong* chain, __local uint* ticket) {
+static Tile claim_tile(ulong count, CHAIN_PARAMETERS, __local uint* ticket) {
     if (item_id() == 0) {
-        *ticket = atomic_inc((__global uint*)chain);
+        *ticket = get_num_groups(0) == 1 ? 0 : atomic_inc(zeros);
     }
+    CLEAR_NEXT_ZEROS();
     sync_group();
     return tile_at(*ticket, count);
 }
 
-static void offer_runs(Carry run_total, Tile tile, __global ulong* chain, __local Carry* cells) {
+static void offer_runs(Carry run_total, Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {
     scan_group(run_total, cells);
     if (item_id() == 0) {
-        post_total(own_total_post(tile.index, chain), total_of_first(GROUP_SIZE, cells));
+        post_total(own_total_post(tile.index, zeros), total_of_first(GROUP_SIZE, cells));
     }
 }
 
-static Total before_tile(Tile tile, __global ulong* chain, __local Carry* cells) {
+static Total before_tile(Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {
     const uint window = min(tile.index, (uint)WINDOW);
     const uint watched = tile.index - window + item_id();
     Carry seen = 0;
     if (item_id() < window) {
         seen =
-            await_total(item_id() == 0 ? running_total_post(watched, chain) : own_total_post(watched, chain));
+            await_total(item_id() == 0 ? running_total_post(watched, zeros) : own_total_post(watched, zeros));
     }
     __local Carry* window_cells = cells + GROUP_SIZE;
     scan_group(seen, window_cells);
     const Total before =
         window == 0 ? no_total() : followed_by(no_total(), total_of_first(window, window_cells));
     if (item_id() == 0) {
-        post_total(running_total_post(tile.index, chain),
+        post_total(running_total_post(tile.index, zeros),
                    followed_by(before, total_of_first(GROUP_SIZE, cells)).value);
     }
     return before;

@@ -3,52 +3,65 @@
 
 #include "group_scan.cl"
 
-#define CHAIN_CELLS GROUP_SIZE
+// With `is_linked`, link_tiles() has run on the totals. Without, each tile adds up those before it.
+#define CHAIN_PARAMETERS __global ulong *tile_totals, uint is_linked
+#define CHAIN tile_totals, is_linked
 
-/// One group turns the tiles' totals into running totals, between `summarize` and `sweep`.
-GROUP_KERNEL void link_tiles(__global ulong* chain, uint tiles) {
-    __local Carry cells[GROUP_SIZE];
-    __global Carry* totals = (__global Carry*)chain;
-    const uint share = (tiles + GROUP_SIZE - 1) / GROUP_SIZE;
-    const uint first = min(item_id() * share, tiles);
-    const uint end = min(first + share, tiles);
-
+/// The whole group calls this, to prepare `cells` with the total of each work-item's `share` of the `totals`.
+static void scan_shares(__global const Carry* totals, uint count, uint share, __local Carry* cells) {
     Total own = no_total();
-    for (uint i = first; i < end; ++i) {
+    for (uint i = item_id() * share; i < min((item_id() + 1) * share, count); ++i) {
         own = followed_by(own, totals[i]);
     }
     scan_group(own.value, cells);
+}
+
+/// One group turns the tiles' totals into running totals, between `summarize` and `sweep`.
+GROUP_KERNEL void link_tiles(__global ulong* tile_totals, uint tiles) {
+    __local Carry cells[GROUP_SIZE];
+    __global Carry* totals = (__global Carry*)tile_totals;
+    const uint share = (tiles + GROUP_SIZE - 1) / GROUP_SIZE;
+    scan_shares(totals, tiles, share, cells);
     Total running = up_to_item(no_total(), cells);
-    for (uint i = first; i < end; ++i) {
+    for (uint i = item_id() * share; i < min((item_id() + 1) * share, tiles); ++i) {
         running = followed_by(running, totals[i]);
         totals[i] = running.value;
     }
 }
 
 /// The whole group of `summarize` calls this.
-static void store_tile_total(Carry run_total, Tile tile, __global ulong* chain, __local Carry* cells) {
-    store_group_total(run_total, run_count(tile), cells, (__global Carry*)chain + tile.index);
+static void store_tile_total(Carry run_total, Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {
+    scan_group(run_total, cells);
+    if (item_id() == 0) {
+        ((__global Carry*)tile_totals)[tile.index] = total_of_first(run_count(tile), cells);
+    }
 }
 
-/// The total of this tile and all before it.
-static Carry through_tile(Tile tile, __global const ulong* chain) {
-    return ((__global const Carry*)chain)[tile.index];
+/// The total of this tile and all before it. Only for a CPU, whose chain is always linked.
+static Carry through_tile(Tile tile, CHAIN_PARAMETERS) {
+    return ((__global const Carry*)tile_totals)[tile.index];
 }
 
-static Tile claim_tile(ulong count, __global ulong* chain, __local uint* ticket) {
+static Tile claim_tile(ulong count, CHAIN_PARAMETERS, __local uint* ticket) {
     return tile_at(get_group_id(0), count);
 }
 
-static void offer_runs(Carry run_total, Tile tile, __global ulong* chain, __local Carry* cells) {
+static void offer_runs(Carry run_total, Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {
     // A single work-item has no use for its own total, so the compiler drops the work behind it.
     if (!SERIAL) {
         scan_group(run_total, cells);
     }
 }
 
-static Total before_tile(Tile tile, __global ulong* chain, __local Carry* cells) {
+static Total before_tile(Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {
+    __global const Carry* totals = (__global const Carry*)tile_totals;
     if (tile.index == 0) {
         return no_total();
     }
-    return followed_by(no_total(), ((__global const Carry*)chain)[tile.index - 1]);
+    if (SERIAL || is_linked) {
+        return followed_by(no_total(), totals[tile.index - 1]);
+    }
+    const uint share = (tile.index + GROUP_SIZE - 1) / GROUP_SIZE;
+    scan_shares(totals, tile.index, share, cells + GROUP_SIZE);
+    return followed_by(no_total(), total_of_first((tile.index + share - 1) / share, cells + GROUP_SIZE));
 }

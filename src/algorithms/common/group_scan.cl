@@ -74,11 +74,3 @@ static Carry total_of_first(uint count, __local const Carry* cells) {
 static Total up_to_item(Total before, __local const Carry* cells) {
     return item_id() == 0 ? before : followed_by(before, total_of_first(item_id(), cells));
 }
-
-/// The whole group calls this, to give `target` the total of its first `count` work-items' values.
-static void store_group_total(Carry own, uint count, __local Carry* cells, __global Carry* target) {
-    scan_group(own, cells);
-    if (item_id() == 0) {
-        *target = total_of_first(count, cells);
-    }
-}

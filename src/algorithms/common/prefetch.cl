@@ -6,15 +6,18 @@
 
 #define CACHE_LINE 128
 
-static void prefetch_ahead(__global const void* input, uint element_size, Tile tile) {
+static void prefetch_tile(__global const void* input, uint element_size, uint index) {
 #if PREFETCH_TILES
     const uint tile_bytes = TILE_SIZE * element_size;
-    const uint ahead = tile.index + PREFETCH_TILES;
-    if (ahead + 1 < get_num_groups(0)) {
-        __global const uchar* bytes = (__global const uchar*)input + (ulong)ahead * tile_bytes;
+    if (index + 1 < get_num_groups(0)) {
+        __global const uchar* bytes = (__global const uchar*)input + (ulong)index * tile_bytes;
         for (uint byte = item_id() * CACHE_LINE; byte < tile_bytes; byte += GROUP_SIZE * CACHE_LINE) {
             __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(bytes + byte));
         }
     }
 #endif
+}
+
+static void prefetch_ahead(__global const void* input, uint element_size, Tile tile) {
+    prefetch_tile(input, element_size, tile.index + PREFETCH_TILES);
 }

@@ -28,3 +28,11 @@ static uint lanes_that_agree(uint flag) {
 }
 
 #endif
+
+/// After a rare branch with a loop in it, NVIDIA would let a warp's lanes drift apart for good, and their
+/// loads with them.
+static void rejoin_warp(void) {
+#if PTX
+    __asm__ volatile("bar.warp.sync 0xffffffff;");
+#endif
+}

@@ -32,8 +32,9 @@ static STAGED const ELEMENT* stage_run(__global const ELEMENT* input, Tile tile,
             (staging + item_id())[k * GROUP_SIZE] = (source + item_id())[k * GROUP_SIZE];
         }
     } else {
-        for (uint i = item_id(); i < tile.size; i += GROUP_SIZE) {
-            staging[i] = source[i];
+        // With no branch, the loads are all in flight at once.
+        UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+            (staging + item_id())[k * GROUP_SIZE] = source[min(k * GROUP_SIZE + item_id(), tile.size - 1)];
         }
     }
     sync_group();

@@ -11,6 +11,14 @@
 /// The bits of `value` as a `type` of the same size.
 #define AS(type, value) PASTE(as_, type)(value)
 
+/// PACK elements of the `type` that a macro names, to be loaded or stored whole. A GPU is slow to access
+/// narrow elements one by one.
+#define PACK_OF(type)                                                                                        \
+    union {                                                                                                  \
+        type##_PACK whole;                                                                                   \
+        type elements[PACK];                                                                                 \
+    }
+
 typedef struct {
     ulong first;
     uint size; // only the last tile is not full
@@ -23,6 +31,11 @@ static Tile tile_at(uint index, ulong count) {
     tile.first = (ulong)index * TILE_SIZE;
     tile.size = (uint)min(count - tile.first, (ulong)TILE_SIZE);
     return tile;
+}
+
+/// Where each group takes `share` neighbouring tiles, this is the index after the caller's last one.
+static uint end_of_share(uint share, ulong count) {
+    return (uint)min((ulong)(get_group_id(0) + 1) * share, (count + TILE_SIZE - 1) / TILE_SIZE);
 }
 
 static bool is_last_tile(Tile tile, ulong count) {

@@ -1,75 +1,45 @@
 #include "algorithms/common/tiled_program.hpp"
 
-#include "core/access.hpp"
-#include "core/program_state.hpp"
+#include "core/driver.hpp"
+
+#include <cleat/queue.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
+#include <bit>
 
 namespace cleat::detail {
 namespace {
 
-std::uint64_t items_in(const TileShape& shape, Traversal traversal, std::size_t element_size) {
+/// The elements that each work-item takes of a tile.
+std::uint64_t items_in(const Tuning& tuning, const Tiling& tiling) {
+    const TileShape& shape = tuning.*tiling.shape;
     const std::uint64_t items =
-        std::max<std::uint64_t>(1, shape.words * sizeof(std::uint32_t) / element_size);
-    const bool must_be_odd = traversal == Traversal::runs && shape.group_size > 1;
+        std::max<std::uint64_t>(1, shape.words * sizeof(std::uint32_t) / tiling.element_size);
+    const bool must_be_odd = tiling.traversal == Traversal::runs && shape.group_size > 1;
     return must_be_odd && items % 2 == 0 ? items - 1 : items;
 }
 
-/// Turns values into arguments, which refer to them and to this object.
-class LaunchBinder {
-public:
-    void operator()(const TypedRegion& array) {
-        add_buffer(array);
-        (*this)(offsets_.emplace_back(array.region.offset() / traits_of(array.type).size));
-    }
-
-    void operator()(const ScratchArray* scratch) { add_buffer(scratch->array()); }
-
-    void operator()(const TypedValue& value) {
-        arguments_.push_back({.type = scalar(value.type), .value = &value.bits});
-    }
-
-    template <typename Plain>
-    void operator()(const Plain& value) {
-        arguments_.push_back(argument_of(value));
-    }
-
-    std::span<const Argument> arguments() const { return arguments_; }
-
-private:
-    static ValueType scalar(ElementType type) { return {type, 1, traits_of(type).size}; }
-
-    void add_buffer(const TypedRegion& array) {
-        arguments_.push_back({.kind = Argument::Kind::view,
-                              .type = scalar(array.type),
-                              .region = &buffers_.emplace_back(array.region.whole())});
-    }
-
-    std::vector<Argument> arguments_;
-    std::deque<Region> buffers_;
-    std::deque<std::uint64_t> offsets_;
-};
+template <typename Plain>
+void append_bytes(std::string& key, const Plain& value) {
+    key.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
 
 } // namespace
 
 TiledProgram::TiledProgram(const Queue& queue, std::string_view algorithm, std::string_view source,
-                           TileShape Tuning::*shape, Traversal traversal, std::size_t element_size)
-    : queue_{queue}, algorithm_{algorithm}, source_{source}, tuning_{tuning_for(queue.device().info())},
-      group_size_{(tuning_.*shape).group_size}, tile_size_{group_size_ * items_in(tuning_.*shape, traversal,
-                                                                                  element_size)} {
-    define("GROUP_SIZE", group_size_);
-    define("ITEMS", tile_size_ / group_size_);
-    define("PTX", tuning_.ptx ? 1 : 0);
-    if (const unsigned registers = (tuning_.*shape).registers; registers != 0) {
-        flags_ += fmt::format(" -cl-nv-maxrregcount={}", registers);
+                           const Tiling& tiling)
+    : queue_{queue}, algorithm_{algorithm}, source_{source}, tiling_{tiling}, tuning_{tuning_for(
+                                                                                  queue.device().info())} {
+    if (TileShape& shape = tuning_.*tiling.shape; shape.short_words != 0 && tiles() < tuning_.few_tiles) {
+        shape.words = shape.short_words;
     }
+    definitions_.reserve(320);
 }
 
 void TiledProgram::define(std::string_view macro, std::string_view value) {
-    flags_ += fmt::format(" -D {}={}", macro, value);
+    definitions_.append(" -D ").append(macro).append("=").append(value);
 }
 
 void TiledProgram::define(std::string_view macro, std::uint64_t value) {
@@ -79,7 +49,7 @@ void TiledProgram::define(std::string_view macro, std::uint64_t value) {
 void TiledProgram::define(std::string_view macro, ElementType type) {
     require_type(type);
     define(macro, traits_of(type).opencl_name);
-    define(fmt::format("{}_BITS", macro), traits_of(bits_of(type)).opencl_name);
+    definitions_.append(" -D ").append(macro).append("_BITS=").append(traits_of(bits_of(type)).opencl_name);
 }
 
 void TiledProgram::define_order(ElementType key, bool descending) {
@@ -99,6 +69,24 @@ void TiledProgram::define_streaming(const TypedRegion& output, std::span<const T
     define("STREAMING", is_large && !in_place && traits_of(output.type).size >= 4 ? 1 : 0);
 }
 
+void TiledProgram::define_packs(std::initializer_list<PackedArray> arrays) {
+    constexpr std::array<std::string_view, 5> types_by_size{"uchar", "ushort", "uint", "uint2", "uint4"};
+    const auto size_of = [](const PackedArray& packed) { return traits_of(packed.array.type).size; };
+    const std::uint64_t longest = 16 / size_of(*std::ranges::max_element(arrays, {}, size_of));
+    const bool is_aligned = std::ranges::all_of(arrays, [&](const PackedArray& packed) {
+        return packed.array.region.offset() % (longest * size_of(packed)) == 0;
+    });
+    // A CPU's compiler finds its own vectors.
+    const std::uint64_t pack = is_aligned && group_size() > 1 ? longest : 1;
+    define("PACK", pack);
+    for (const auto& [macro, array] : arrays) {
+        const ElementTraits& traits = traits_of(array.type);
+        define(macro, pack == 1
+                          ? traits.opencl_name
+                          : types_by_size.at(static_cast<std::size_t>(std::countr_zero(pack * traits.size))));
+    }
+}
+
 void TiledProgram::define(UserFunction function) {
     for (const Variable& variable : function.variables) {
         require_type(variable.type);
@@ -106,43 +94,12 @@ void TiledProgram::define(UserFunction function) {
     function_ = std::move(function);
 }
 
-Shares TiledProgram::shares(std::uint64_t count) const {
-    // Enough groups to keep every unit busy to the end. The upper bound keeps loops and counters short.
-    constexpr std::uint64_t groups_per_unit = 32;
-    constexpr std::uint64_t most_tiles = 64;
-    const std::uint64_t wanted_groups = groups_per_unit * queue_.device().info().compute_units;
-    const std::uint64_t share = std::clamp<std::uint64_t>(tiles(count) / wanted_groups, 1, most_tiles);
-    return {.groups = (tiles(count) + share - 1) / share, .tiles = share};
-}
-
-ElementType TiledProgram::index_type(std::uint64_t count) const {
-    return tuning_.wide_indexes || count > UINT32_MAX ? ElementType::uint64 : ElementType::uint32;
-}
-
-void TiledProgram::run(std::string_view kernel, std::uint64_t groups, const LaunchValues& values) const {
-    LaunchBinder binder;
-    for (const LaunchValue& value : values) {
-        std::visit(binder, value);
-    }
-    Access::launch(queue_, build(kernel), groups * group_size_, binder.arguments());
-}
-
-void TiledProgram::require_type(ElementType type) const {
-    const DeviceInfo& device = queue_.device().info();
-    if (type == ElementType::float64 && !device.has_doubles) {
-        throw Error{fmt::format("{}: '{}' cannot compute with doubles", algorithm_, device.name),
-                    "use float, or another device"};
-    }
-}
-
-Kernel TiledProgram::build(std::string_view kernel) const {
-    if (!function_) {
-        return library_kernel(queue_, source_, flags_, kernel);
-    }
+void TiledProgram::build() {
     try {
-        return library_kernel(queue_, function_->source + std::string{source_}, flags_, kernel);
+        built_ = library_programs(queue_).find(
+            queue_, key(), group_size(), [this](std::size_t most_items) { return text_for(most_items); });
     } catch (const Error& error) {
-        if (error.status() != CL_BUILD_PROGRAM_FAILURE) {
+        if (!function_ || error.status() != CL_BUILD_PROGRAM_FAILURE) {
             throw;
         }
         std::string_view log = error.what();
@@ -155,6 +112,70 @@ Kernel TiledProgram::build(std::string_view kernel) const {
                         declare_all(function_->variables)),
             error.status()};
     }
+    tuning_ = in_smaller_groups(tuning_, tiling_.shape, built_->group_size);
+}
+
+std::uint64_t TiledProgram::tile_size() const {
+    return group_size() * items_in(tuning_, tiling_);
+}
+
+Shares TiledProgram::shares() const {
+    // The upper bound keeps loops and counters short.
+    constexpr std::uint64_t most_tiles = 256;
+    const std::uint64_t all = tiles();
+    const std::uint64_t share =
+        std::clamp<std::uint64_t>((all + tuning_.sharing_groups - 1) / tuning_.sharing_groups, 1, most_tiles);
+    return {.groups = (all + share - 1) / share, .tiles = share};
+}
+
+ElementType TiledProgram::index_type() const {
+    return tuning_.wide_indexes || tiling_.count > UINT32_MAX ? ElementType::uint64 : ElementType::uint32;
+}
+
+void TiledProgram::run(std::string_view kernel, std::uint64_t groups, const LaunchValues& values) const {
+    launch_with(queue_, built_->kernel(kernel), groups * group_size(), values);
+}
+
+void TiledProgram::require_type(ElementType type) const {
+    const DeviceInfo& device = queue_.device().info();
+    if (type == ElementType::float64 && !device.has_doubles) {
+        throw Error{ErrorKind::device,
+                    fmt::format("{}: '{}' cannot compute with doubles", algorithm_, device.name),
+                    "use float, or another device"};
+    }
+}
+
+std::string TiledProgram::key() const {
+    std::string key;
+    key.reserve(definitions_.size() + 160);
+    append_bytes(key, source_.data());
+    append_bytes(key, std::array<std::uint64_t, 5>{group_size(), items_in(tuning_, tiling_),
+                                                   (tuning_.*tiling_.shape).registers, tuning_.look_back,
+                                                   tuning_.ptx ? 1U : 0U});
+    key.append(definitions_).push_back('\0');
+    if (function_) {
+        append_bytes(key, function_->variables.size());
+        for (const auto& [name, type] : function_->variables) {
+            append_bytes(key, type);
+            key.append(name).push_back('\0');
+        }
+        key.append(function_->text);
+    }
+    return key;
+}
+
+ProgramText TiledProgram::text_for(std::size_t most_items) const {
+    const Tuning tuning = in_smaller_groups(tuning_, tiling_.shape, most_items);
+    const TileShape& shape = tuning.*tiling_.shape;
+    // Without -w, some drivers print the number of warnings on standard error.
+    std::string flags =
+        fmt::format("-w -D GROUP_SIZE={} -D ITEMS={} -D PTX={:d} -D LOOK_BACK={} -D PREFETCH_TILES={}{}",
+                    shape.group_size, items_in(tuning, tiling_), tuning.ptx, tuning.look_back,
+                    tuning.ptx ? queue_.device().info().compute_units : 0, definitions_);
+    if (shape.registers != 0) {
+        flags += fmt::format(" -cl-nv-maxrregcount={}", shape.registers);
+    }
+    return {(function_ ? source_of(*function_) : "").append(source_), flags};
 }
 
 } // namespace cleat::detail

@@ -1,25 +1,22 @@
 // The host's side of tile.cl: one algorithm's kernels, built for its types and its tile.
 #pragma once
 
-#include "algorithms/common/arrays.hpp"
+#include "algorithms/common/launch_values.hpp"
 #include "algorithms/common/tuning.hpp"
-#include "algorithms/common/user_function.hpp"
-
-#include <cleat/program.hpp>
-
-#include <variant>
-#include <vector>
+#include "core/library_programs.hpp"
 
 namespace cleat::detail {
 
-/// A kernel argument. A TypedRegion fills two parameters, its buffer and its offset in it; a scratch array
-/// starts at the start of its buffer, and fills one.
-using LaunchValue = std::variant<TypedRegion, const ScratchArray*, TypedValue, std::uint64_t, PackedValues,
-                                 Local<std::uint32_t>>;
-using LaunchValues = std::vector<LaunchValue>;
-
 /// How work-items go through a tile: in stripes across the group, or each along a run in local memory.
 enum class Traversal { stripes, runs };
+
+/// What decides an algorithm's tile.
+struct Tiling {
+    TileShape Tuning::*shape; ///< its entry in the device's tuning
+    Traversal traversal;
+    std::size_t element_size;
+    std::uint64_t count; ///< of the elements
+};
 
 /// Neighbouring tiles for each group, where a group's end costs as much as a tile.
 struct Shares {
@@ -27,11 +24,18 @@ struct Shares {
     std::uint64_t tiles; ///< in each
 };
 
+/// An array that a kernel accesses in packs, and the macro for the type of one.
+struct PackedArray {
+    std::string_view macro;
+    const TypedRegion& array;
+};
+
+/// Takes its definitions, is built, and then runs. Building may make its groups, and so its tiles, smaller.
 class TiledProgram {
 public:
-    /// `shape` picks the algorithm's entry in the device's tuning. An element takes `element_size` bytes.
+    /// `source` is an embedded file.
     TiledProgram(const Queue& queue, std::string_view algorithm, std::string_view source,
-                 TileShape Tuning::*shape, Traversal traversal, std::size_t element_size);
+                 const Tiling& tiling);
 
     void define(std::string_view macro, std::string_view value);
     void define(std::string_view macro, std::uint64_t value);
@@ -45,32 +49,39 @@ public:
     /// Defines what streaming.cl needs.
     void define_streaming(const TypedRegion& output, std::span<const TypedRegion> inputs);
 
+    /// Defines PACK, the number of elements that one access can take from each of the arrays.
+    void define_packs(std::initializer_list<PackedArray> arrays);
+
     void define(UserFunction function);
+
+    void build();
 
     const Queue& queue() const { return queue_; }
     std::string_view algorithm() const { return algorithm_; }
     const Tuning& tuning() const { return tuning_; }
-    std::uint64_t tile_size() const { return tile_size_; }
-    std::uint64_t tiles(std::uint64_t count) const { return (count + tile_size_ - 1) / tile_size_; }
-    Shares shares(std::uint64_t count) const;
+    std::uint64_t group_size() const { return (tuning_.*tiling_.shape).group_size; }
+    std::uint64_t tile_size() const;
+    std::uint64_t tiles() const { return (tiling_.count + tile_size() - 1) / tile_size(); }
+    Shares shares() const;
 
-    /// The type that holds any number from 0 to `count`.
-    ElementType index_type(std::uint64_t count) const;
+    /// The type that holds any number from 0 to the count.
+    ElementType index_type() const;
 
     void run(std::string_view kernel, std::uint64_t groups, const LaunchValues& values) const;
 
 private:
     void require_type(ElementType type) const;
-    Kernel build(std::string_view kernel) const;
+    std::string key() const;
+    ProgramText text_for(std::size_t most_items) const;
 
     const Queue& queue_;
     std::string_view algorithm_;
     std::string_view source_;
+    Tiling tiling_;
     Tuning tuning_;
-    std::uint64_t group_size_;
-    std::uint64_t tile_size_;
-    std::string flags_ = "-w"; ///< some drivers print the number of warnings on standard error
+    std::string definitions_;
     std::optional<UserFunction> function_;
+    std::shared_ptr<const LibraryProgram> built_;
 };
 
 } // namespace cleat::detail

@@ -10,6 +10,8 @@ namespace {
 /// Tiles are long enough to hide the cost of a group, and short enough to spread a million elements.
 constexpr Tuning cpu_tuning{
     .streaming_size = 32 << 20,
+    .sharing_groups = 256,
+    .counter_bytes = 4500,
     .transform = {1, 16384},
     .reduce = {1, 16384},
     .extreme = {1, 16384},
@@ -19,22 +21,27 @@ constexpr Tuning cpu_tuning{
     .histogram = {1, 16384},
     .sort = {1, 131072},
     .sort_by_key = {1, 131072},
+    .merge = {1, 32},
 };
 
 /// Fits the 32 KiB of local memory that OpenCL 1.2 promises.
 constexpr Tuning portable_gpu_tuning{
+    .few_tiles = 128,
+    .merged_keys = 2048,
     .transform = {256, 4},
     .reduce = {256, 15},
     .extreme = {256, 16},
     .scan = {256, 15},
     .copy_if = {256, 15},
-    .reduce_by_key = {256, 11},
-    .histogram = {256, 8},
-    .sort = {128, 32},
-    .sort_by_key = {128, 32},
+    .reduce_by_key = {256, 15},
+    .histogram = {256, 16},
+    .sort = {128, 32, 0, 16},
+    .sort_by_key = {128, 32, 0, 16},
+    .merge = {256, 4},
 };
 
 constexpr Tuning small_group_tuning{
+    .merged_keys = 512,
     .transform = {32, 16},
     .reduce = {32, 47},
     .extreme = {32, 32},
@@ -44,21 +51,26 @@ constexpr Tuning small_group_tuning{
     .histogram = {32, 8},
     .sort = {32, 64},
     .sort_by_key = {32, 64},
+    .merge = {32, 8},
 };
 
 /// Measured on an H200. Fits 48 KiB of local memory with every type.
 constexpr Tuning nvidia_tuning{
     .ptx = true,
-    .look_back = true,
+    .look_back = 128,
+    .few_tiles = 200,
+    .sharing_groups = 1056,
+    .merged_keys = 2048,
     .transform = {128, 4},
     .reduce = {256, 15},
-    .extreme = {256, 8},
-    .scan = {256, 43},
-    .copy_if = {256, 43, 64},
-    .reduce_by_key = {256, 19},
+    .extreme = {256, 16},
+    .scan = {256, 43, 0, 15},
+    .copy_if = {256, 43, 64, 15},
+    .reduce_by_key = {256, 27, 0, 11},
     .histogram = {256, 16},
-    .sort = {256, 36, 64},
-    .sort_by_key = {256, 36, 80},
+    .sort = {256, 36, 64, 16},
+    .sort_by_key = {256, 36, 80, 16},
+    .merge = {256, 4},
 };
 
 thread_local const Tuning* overriding_tuning = nullptr;
@@ -69,7 +81,7 @@ Tuning tuning_for(const DeviceInfo& device) {
     if (overriding_tuning != nullptr) {
         return *overriding_tuning;
     }
-    if (is_nvidia(device)) {
+    if (device.ptx_target != 0) {
         return nvidia_tuning;
     }
     // Only a CPU's kernels have long loops, and only they need next to no local memory.
@@ -79,6 +91,17 @@ Tuning tuning_for(const DeviceInfo& device) {
     }
     // Mesa 22 allows every kernel 32 work-items, whatever it says of the device.
     return device.max_group_size < 256 || is_rusticl(device) ? small_group_tuning : portable_gpu_tuning;
+}
+
+Tuning in_smaller_groups(Tuning tuning, TileShape Tuning::*shape, std::size_t most) {
+    if (most >= (tuning.*shape).group_size) {
+        return tuning;
+    }
+    if (most < 32) {
+        return cpu_tuning;
+    }
+    (tuning.*shape).group_size = static_cast<unsigned>(most);
+    return tuning;
 }
 
 TuningOverride::TuningOverride(const Tuning& tuning)

@@ -1,13 +1,17 @@
+// With LOCAL_SLOTS, a group counts in local memory first. It has a slot for each bin and one for all outside
+// them, or with BYTE_SLOTS, one for each value of a byte. A slot has `copies` counters, so that equal
+// elements do not wait for each other.
 #define SERIAL_BATCH 16
 
 #include "../common/batch.cl"
 #include "../common/counters.cl"
 
-// Each defines bin_of(), which gives `bins` for an element that is in no bin.
-#if FLOAT_BINS
-#include "float_bins.cl"
+// Each defines guess_bin(), which has no branch, and settle_bin(), which turns the guess into the bin. An
+// element that is in no bin gets `bins`.
+#if TABLE_BINS
+#include "table_bins.cl"
 #else
-#include "integer_bins.cl"
+#include "ratio_bins.cl"
 #endif
 
 /// Adds to a 64-bit count by halves, since 64-bit atomics are optional.
@@ -18,36 +22,57 @@ static void add_to_count(__global ulong* count, uint amount) {
     }
 }
 
-/// Each group takes `share` tiles. With LOCAL_BINS, it counts in `counters`, which has one more than `bins`.
+/// The whole group calls this.
+static void add_slots(__local const uint* counters, uint copies, ulong8 layout, __global const ELEMENT* edges,
+                      __global ulong* counts, uint bins) {
+    sync_group();
+    for (uint slot = item_id(); slot < (BYTE_SLOTS ? 256 : bins); slot += GROUP_SIZE) {
+        uint counted = 0;
+        for (uint copy = 0; copy < copies; ++copy) {
+            counted += counters[slot * copies + ((copy + slot) & (copies - 1))];
+        }
+        const ELEMENT byte = (STORED)slot;
+        const uint bin = BYTE_SLOTS ? settle_bin(guess_bin(byte, layout, bins), byte, layout, edges) : slot;
+        add_to_count(counts + bin, bin < bins ? counted : 0);
+    }
+}
+
+/// Each group takes `share` tiles. A lone group may be asked to clear the counts first.
 GROUP_KERNEL void count_bins(__global const STORED* input, ulong input_offset, ulong count, uint share,
                              ulong8 layout, __global const ELEMENT* edges, __global ulong* counts,
-                             ulong counts_offset, uint bins, __local uint* counters) {
+                             ulong counts_offset, uint bins, uint cleared_counts, __local uint* counters,
+                             uint copies) {
     counts += counts_offset;
-#if LOCAL_BINS
-    clear_counters(counters, bins + 1);
+    for (uint bin = item_id(); bin < cleared_counts; bin += GROUP_SIZE) {
+        counts[bin] = 0;
+    }
+    clear_counters(counters, LOCAL_SLOTS ? (BYTE_SLOTS ? 256 : bins + 1) * copies : 0);
+#if !SERIAL
+    barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
     for (uint index = get_group_id(0) * share; index < end_of_share(share, count); ++index) {
         const Tile tile = tile_at(index, count);
         for (uint start = item_id(); start < tile.size; start += BATCH_STRIDE) {
             ELEMENT batch[BATCH];
             const uint loaded = load_batch(input + input_offset, tile, start, batch);
-            uint found[BATCH];
+            uint slots[BATCH];
             UNROLLED for (uint k = 0; k < BATCH; ++k) {
-                found[k] = select(bins, bin_of(batch[k], layout, edges, bins), (uint)(k < loaded));
+                slots[k] = BYTE_SLOTS ? (uchar)batch[k] : guess_bin(batch[k], layout, bins);
             }
             UNROLLED for (uint k = 0; k < BATCH; ++k) {
-#if LOCAL_BINS
-                count_one(counters + found[k]);
+                slots[k] = BYTE_SLOTS ? slots[k] : settle_bin(slots[k], batch[k], layout, edges);
+#if LOCAL_SLOTS
+                count_one(counters + slots[k] * copies + ((SERIAL ? k : item_id()) & (copies - 1)));
 #else
-                add_to_count(counts + found[k], found[k] < bins);
+                add_to_count(counts + slots[k], k < loaded && slots[k] < bins);
 #endif
+            }
+            if (LOCAL_SLOTS && loaded < BATCH) { // the first element filled the batch up
+                atomic_sub(counters + slots[0] * copies, BATCH - loaded);
             }
         }
     }
-#if LOCAL_BINS
-    sync_group();
-    for (uint bin = item_id(); bin < bins; bin += GROUP_SIZE) {
-        add_to_count(counts + bin, counters[bin]);
-    }
+#if LOCAL_SLOTS
+    add_slots(counters, copies, layout, edges, counts, bins);
 #endif
 }

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 namespace cleat::detail {
 namespace {
 
@@ -21,6 +23,24 @@ std::uint32_t checked_bin_count(const TypedRegion& counts) {
     return static_cast<std::uint32_t>(counts.size());
 }
 
+/// Names a table of edges, so that the queue can keep it for the next call.
+std::string name_of_edges(ElementType type, TypedValue lower, TypedValue upper) {
+    const std::array<std::uint64_t, 5> words{static_cast<std::uint64_t>(type),
+                                             static_cast<std::uint64_t>(lower.type), lower.bits,
+                                             static_cast<std::uint64_t>(upper.type), upper.bits};
+    return std::string{"edges"}.append(reinterpret_cast<const char*>(words.data()), sizeof words);
+}
+
+/// The counters for each slot in local memory, or 0 if not even one fits.
+std::uint64_t counter_copies(const TiledProgram& program, std::uint64_t slots) {
+    const std::uint64_t one_copy = slots * sizeof(std::uint32_t);
+    // Drivers keep a little local memory for themselves.
+    if (one_copy > program.queue().device().info().local_memory / 8 * 7) {
+        return 0;
+    }
+    return std::bit_floor(std::clamp<std::uint64_t>(program.tuning().counter_bytes / one_copy, 1, 32));
+}
+
 } // namespace
 
 void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& counts, TypedValue lower,
@@ -28,29 +48,49 @@ void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& 
     constexpr std::string_view algorithm = "histogram";
     require_arrays(queue, algorithm, {{"input", input}}, {{"counts", counts}});
     const std::uint32_t bins = checked_bin_count(counts);
-    const BinLayout layout = lay_out_bins(lower, upper, bins);
+    const std::optional<BinLayout> layout = lay_out_bins(widened(input.type), lower, upper, bins);
+    const auto clear_counts = [&] { fill(queue, counts, typed(std::uint64_t{0})); };
+    if (!layout || input.size() == 0) {
+        clear_counts();
+        return;
+    }
 
-    const DeviceInfo& device = queue.device().info();
-    const ElementTraits& element = traits_of(widened(input.type));
-    const TypedRegion elements = element.is_floating ? input : as_widening_bits(input);
-    const ElementType held = element.is_floating ? input.type : bits_of(widened(input.type));
-    // Drivers keep a little local memory for themselves.
-    const std::uint64_t counters = std::uint64_t{bins} + 1;
-    const bool local_bins = counters * sizeof(std::uint32_t) <= device.local_memory / 8 * 7;
-    TiledProgram program{queue,       algorithm, kernels::histogram, &Tuning::histogram, Traversal::stripes,
-                         element.size};
+    const bool is_floating = traits_of(input.type).is_floating;
+    const TypedRegion elements = is_floating ? input : as_widening_bits(input);
+    const ElementType held = is_floating ? input.type : bits_of(widened(input.type));
+    TiledProgram program{queue,
+                         algorithm,
+                         kernels::histogram,
+                         {&Tuning::histogram, Traversal::stripes, batched_size(input.type), input.size()}};
+    const bool has_byte_slots = traits_of(input.type).size == 1 && counter_copies(program, 256) != 0;
+    const std::uint64_t slots = has_byte_slots ? 256 : std::uint64_t{bins} + 1;
+    const std::uint64_t copies = counter_copies(program, slots);
     program.define("STORED", elements.type);
+    program.define_packs({{"STORED_PACK", elements}});
     program.define("ELEMENT", held);
-    program.define("FLOAT_BINS", element.is_floating ? 1 : 0);
-    program.define("LOCAL_BINS", local_bins ? 1 : 0);
+    program.define("ELEMENT_IS_FLOAT", is_floating ? 1 : 0);
+    program.define("TABLE_BINS", layout->edges ? 1 : 0);
+    program.define(layout->edges ? "REAL" : "DISTANCE", layout->arithmetic);
+    program.define("LOCAL_SLOTS", copies != 0 ? 1 : 0);
+    program.define("BYTE_SLOTS", has_byte_slots ? 1 : 0);
+    program.build();
 
-    const ScratchArray edges{queue, algorithm, held, layout.edges.size() / element.size};
-    Access::write(queue, edges.array().region, layout.edges);
-    fill(queue, counts, typed(std::uint64_t{0}));
-    const Shares shares = program.shares(input.size());
+    std::string name = layout->edges ? name_of_edges(input.type, lower, upper) : "";
+    ScratchArray edges{queue, algorithm, held, layout->edges ? bins : 0, name};
+    if (layout->edges && !edges.is_filled()) {
+        Access::write(queue, edges.region(), layout->edges());
+    }
+    edges.leave_with(std::move(name));
+
+    const Shares shares = program.shares();
+    const bool clears_itself = shares.groups == 1 && bins <= program.tile_size();
+    if (!clears_itself) {
+        clear_counts();
+    }
     program.run("count_bins", shares.groups,
-                {elements, elements.size(), shares.tiles, layout.values, &edges, counts, bins,
-                 Local<std::uint32_t>{local_bins ? counters : 1}});
+                {elements, elements.size(), shares.tiles, layout->values, &edges, counts, bins,
+                 clears_itself ? bins : 0, Local<std::uint32_t>{std::max<std::uint64_t>(1, slots * copies)},
+                 copies});
 }
 
 } // namespace cleat::detail

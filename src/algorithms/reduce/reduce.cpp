@@ -1,3 +1,4 @@
+#include "algorithms/common/given.hpp"
 #include "algorithms/common/tiled_program.hpp"
 #include "core/access.hpp"
 #include "extreme.cl.hpp"
@@ -8,15 +9,10 @@
 namespace cleat::detail {
 namespace {
 
-/// Reduces each tile, and then the tiles' totals in the same way.
-TypedValue reduce_in_rounds(const TiledProgram& program, const TypedRegion& input,
-                            const std::optional<TypedValue>& initial) {
-    const std::uint64_t tiles = program.tiles(input.size());
-    const ScratchArray totals{program.queue(), program.algorithm(), input.type, tiles};
-    program.run(
-        "reduce_tiles", tiles,
-        {input, input.size(), initial ? 1U : 0U, initial.value_or(TypedValue{.type = input.type}), &totals});
-    return tiles == 1 ? totals.read(0) : reduce_in_rounds(program, totals.array(), std::nullopt);
+/// What gather.cl needs.
+Zeros zeros_to_gather(const TiledProgram& program, std::size_t carry_size) {
+    return {program.queue(), program.algorithm(),
+            counter_words + program.shares().groups * carry_size / sizeof(std::uint32_t)};
 }
 
 } // namespace
@@ -25,14 +21,22 @@ TypedValue reduce(const Queue& queue, const TypedRegion& input, TypedValue initi
                   std::string_view operation) {
     constexpr std::string_view algorithm = "reduce";
     require_arrays(queue, algorithm, {{"input", input}}, {});
+    initial = fitted(initial, input.type, algorithm, "initial");
     if (input.size() == 0) {
         return initial;
     }
-    TiledProgram program{queue,           algorithm,       kernels::reduce,
-                         &Tuning::reduce, Traversal::runs, traits_of(input.type).size};
+    const std::size_t element_size = traits_of(input.type).size;
+    TiledProgram program{
+        queue, algorithm, kernels::reduce, {&Tuning::reduce, Traversal::runs, element_size, input.size()}};
     program.define("ELEMENT", input.type);
     program.define(operation_function(input.type, operation));
-    return reduce_in_rounds(program, input, initial);
+    program.build();
+
+    const Shares shares = program.shares();
+    Zeros zeros = zeros_to_gather(program, element_size);
+    const ScratchArray result{queue, algorithm, input.type, 1};
+    program.run("reduce", shares.groups, {input, input.size(), shares.tiles, initial, &zeros, &result});
+    return result.read(0);
 }
 
 Found find_extreme(const Queue& queue, const TypedRegion& input, Extreme extreme) {
@@ -43,18 +47,22 @@ Found find_extreme(const Queue& queue, const TypedRegion& input, Extreme extreme
     }
     const TypedRegion keys = as_widening_bits(input);
     const ElementType held = widened(input.type);
-    TiledProgram program{
-        queue, algorithm, kernels::extreme, &Tuning::extreme, Traversal::stripes, traits_of(held).size};
+    TiledProgram program{queue,
+                         algorithm,
+                         kernels::extreme,
+                         {&Tuning::extreme, Traversal::stripes, batched_size(keys.type), keys.size()}};
     program.define("STORED", keys.type);
+    program.define_packs({{"STORED_PACK", keys}});
     program.define_order(held, extreme == Extreme::highest);
+    program.define("CARRY", traits_of(held).size == 4 ? "uint2" : "ulong2");
+    program.build();
 
-    const Shares shares = program.shares(keys.size());
+    const Shares shares = program.shares();
     std::array<std::uint64_t, 2> index_and_key{};
-    const ScratchArray best_tiles{queue, algorithm, ElementType::uint64, 2 * shares.groups};
+    Zeros zeros = zeros_to_gather(program, 2 * traits_of(held).size);
     const ScratchArray found{queue, algorithm, ElementType::uint64, index_and_key.size()};
-    program.run("score_tiles", shares.groups, {keys, keys.size(), shares.tiles, &best_tiles});
-    program.run("locate", 1, {keys, keys.size(), &best_tiles, shares.groups, &found});
-    Access::read(queue, found.array().region, std::as_writable_bytes(std::span{index_and_key}));
+    program.run("find_extreme", shares.groups, {keys, keys.size(), shares.tiles, &zeros, &found});
+    Access::read(queue, found.region(), std::as_writable_bytes(std::span{index_and_key}));
     return {index_and_key[0], {index_and_key[1], input.type}};
 }
 

@@ -21,11 +21,7 @@ static Carry combine(Carry earlier, Carry later) {
 
 #include "../common/chain.cl"
 
-static bool is_head(__global const KEY* keys, ulong i) {
-    return (i == 0) | (rank_of(keys[i]) != rank_of(keys[i - (i != 0)]));
-}
-
-// Each defines total_of_run(), and sweep_tile(), which returns the carry up to the tile's end. A tile
+// Each defines summarize_run(), and sweep_tile(), which returns the carry up to the tile's end. A tile
 // writes the key of each of its heads, and the total of the stretch that ends before it.
 #if SERIAL
 #include "tile_serial.cl"
@@ -35,33 +31,31 @@ static bool is_head(__global const KEY* keys, ulong i) {
 
 #if !LOOK_BACK
 GROUP_KERNEL void summarize(__global const KEY* keys, ulong keys_offset, __global const ELEMENT* values,
-                            ulong values_offset, ulong count, __global ulong* chain) {
-    __local ELEMENT staging[STAGING_SIZE];
-    __local uchar heads[STAGING_SIZE];
+                            ulong values_offset, ulong count, CHAIN_PARAMETERS) {
+    __local WIDEST slots[STAGING_SIZE];
     __local Carry cells[GROUP_SIZE];
     const Tile tile = tile_at(get_group_id(0), count);
-    store_tile_total(total_of_run(keys + keys_offset, values + values_offset, tile, staging, heads), tile,
-                     chain, cells);
+    store_tile_total(summarize_run(keys + keys_offset, values + values_offset, tile, slots), tile, CHAIN,
+                     cells);
 }
 #endif
 
 GROUP_KERNEL void sweep(__global const KEY* keys, ulong keys_offset, __global const ELEMENT* values,
-                        ulong values_offset, ulong count, __global ulong* chain, __global KEY* unique_keys,
+                        ulong values_offset, ulong count, CHAIN_PARAMETERS, __global KEY* unique_keys,
                         ulong unique_keys_offset, __global ELEMENT* totals, ulong totals_offset,
                         ulong capacity, __global ulong* stretches) {
-    __local ELEMENT staging[STAGING_SIZE];
-    __local uchar heads[STAGING_SIZE];
+    __local WIDEST slots[STAGING_SIZE];
     __local ushort head_places[STAGING_SIZE];
     __local Carry cells[CHAIN_CELLS];
     __local uint ticket;
     keys += keys_offset;
     values += values_offset;
     totals += totals_offset;
-    const Tile tile = claim_tile(count, chain, &ticket);
+    const Tile tile = claim_tile(count, CHAIN, &ticket);
     prefetch_ahead(keys, sizeof(KEY), tile);
     prefetch_ahead(values, sizeof(ELEMENT), tile);
-    const Carry through = sweep_tile(keys, values, tile, chain, unique_keys + unique_keys_offset, totals,
-                                     capacity, staging, heads, head_places, cells);
+    const Carry through = sweep_tile(keys, values, tile, CHAIN, unique_keys + unique_keys_offset, totals,
+                                     capacity, slots, head_places, cells);
     if (is_last_tile(tile, count) && item_id() == 0) {
         *stretches = through.x;
         if (through.x <= capacity) {

@@ -17,17 +17,21 @@ std::uint64_t reduce_by_key(const Queue& queue, const TypedRegion& keys, const T
         return 0;
     }
     const std::size_t value_size = traits_of(values.type).size;
-    TiledProgram program{queue,           algorithm, kernels::reduce_by_key, &Tuning::reduce_by_key,
-                         Traversal::runs, value_size};
-    const ElementType carry_half = value_size == 8 ? ElementType::uint64 : program.index_type(keys.size());
+    const ElementType widest = wider_bits(keys.type, values.type);
+    TiledProgram program{queue,
+                         algorithm,
+                         kernels::reduce_by_key,
+                         {&Tuning::reduce_by_key, Traversal::runs, traits_of(widest).size, keys.size()}};
+    const ElementType carry_half = value_size == 8 ? ElementType::uint64 : program.index_type();
     program.define_order(keys.type, false);
     program.define("ELEMENT", values.type);
+    program.define("WIDEST", widest);
     program.define("CARRY_HALF", carry_half);
     program.define("CARRY", std::string{traits_of(carry_half).opencl_name} + "2");
     program.define(operation_function(values.type, operation));
 
     const ScratchArray stretches{queue, algorithm, ElementType::uint64, 1};
-    run_chained(program, keys.size(), 2 * traits_of(carry_half).size, {as_bits(keys), values, keys.size()},
+    run_chained(program, 2 * traits_of(carry_half).size, {as_bits(keys), values, keys.size()},
                 {as_bits(unique_keys), totals, totals.size(), &stretches});
     const std::uint64_t count = stretches.read(0).bits;
     require_room(algorithm, {"totals", totals}, count);

@@ -1,58 +1,107 @@
-// A GPU's half of reduce_by_key.cl.
+// A GPU's half of reduce_by_key.cl. The tile's keys, its values and its totals take turns in `slots`.
 #pragma once
 
-/// Also leaves the tile's values in `staging`, and marks its `heads`. The whole group calls this.
-static Carry total_of_run(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
-                          __local ELEMENT* staging, __local uchar* heads) {
-    if (tile.size == TILE_SIZE && tile.index > 0) {
-        __global const KEY* stripe = keys + tile.first + item_id();
-        UNROLLED for (int i = 0; i < TILE_SIZE; i += GROUP_SIZE) {
-            (heads + item_id())[i] = rank_of(stripe[i]) != rank_of(stripe[i - 1]);
+/// Sets `run` to the caller's values, and returns a bit for each that is a head. The whole group calls this.
+static uint load_run(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
+                     __local WIDEST* slots, ELEMENT* run) {
+    __local KEY* staged_ranks = (__local KEY*)slots;
+    __local ELEMENT* staged_values = (__local ELEMENT*)slots;
+    keys += tile.first;
+    values += tile.first;
+    // The array's first key is a head, so anything else stands before it.
+    KEY previous = item_id() != 0 ? 0 : tile.index == 0 ? ~rank_of(keys[0]) : rank_of(keys[-1]);
+    if (tile.size == TILE_SIZE) {
+        UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+            (staged_ranks + item_id())[k * GROUP_SIZE] = rank_of((keys + item_id())[k * GROUP_SIZE]);
+            run[k] = (values + item_id())[k * GROUP_SIZE];
         }
     } else {
-        for (uint i = item_id(); i < tile.size; i += GROUP_SIZE) {
-            heads[i] = is_head(keys, tile.first + i);
+        // The last key fills the tile up, and so makes no head.
+        UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+            const uint i = min(k * GROUP_SIZE + item_id(), tile.size - 1);
+            (staged_ranks + item_id())[k * GROUP_SIZE] = rank_of(keys[i]);
+            run[k] = values[i];
         }
     }
-    STAGED const ELEMENT* run = stage_run(values, tile, staging);
-    const uint size = run_size(tile);
-    if (size == 0) {
-        return 0;
+    sync_group();
+
+    previous = item_id() == 0 ? previous : staged_ranks[run_start() - 1];
+    uint heads = 0;
+    UNROLLED for (uint i = 0; i < ITEMS; ++i) {
+        const KEY rank = (staged_ranks + run_start())[i];
+        heads |= rank != previous ? 1U << i : 0;
+        previous = rank;
     }
-    Carry total = carry_of(heads[run_start()], run[0]);
-    for (uint i = 1; i < size; ++i) {
-        total = combine(total, carry_of(heads[run_start() + i], run[i]));
+    sync_group();
+
+    UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+        (staged_values + item_id())[k * GROUP_SIZE] = run[k];
     }
-    return total;
+    sync_group();
+    UNROLLED for (uint i = 0; i < ITEMS; ++i) {
+        run[i] = (staged_values + run_start())[i];
+    }
+    return heads;
 }
 
-static Carry sweep_tile(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
-                        __global ulong* chain, __global KEY* unique_keys, __global ELEMENT* totals,
-                        ulong capacity, __local ELEMENT* staging, __local uchar* heads,
-                        __local ushort* head_places, __local Carry* cells) {
-    offer_runs(total_of_run(keys, values, tile, staging, heads), tile, chain, cells);
-    const Total before = before_tile(tile, chain, cells);
-    const Carry in_tile = total_of_first(run_count(tile), cells);
-
-    // Each head takes the total that ends before it, and notes its place, so that the group can write in
-    // stripes. Only the array's first element has nothing before it, and it is a head.
-    Carry running = up_to_item(before, cells).value;
-    for (uint i = run_start(); i < run_start() + run_size(tile); ++i) {
-        const Carry element = carry_of(heads[i], staging[i]);
-        if (element.x != 0) {
-            staging[i] = total_in(running);
-            head_places[running.x - before.value.x] = (ushort)i;
+/// Turns each value into the total since the last head or the run's start, and returns the run's carry.
+static Carry scan_run(ELEMENT* run, uint heads, uint size) {
+    UNROLLED for (uint i = 1; i < ITEMS; ++i) {
+        if (i >= size) {
+            run[i] = run[i - 1];
+        } else if ((heads & 1U << i) == 0) {
+            run[i] = operation(run[i - 1], run[i]);
         }
-        running = combine(running, element);
     }
+    return carry_of(popcount(heads), run[ITEMS - 1]);
+}
+
+static Carry summarize_run(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
+                           __local WIDEST* slots) {
+    ELEMENT run[ITEMS];
+    const uint heads = load_run(keys, values, tile, slots, run);
+    return scan_run(run, heads, run_size(tile));
+}
+
+/// Gives each head of the tile its place, and the tile's part of the total that ends before it, so that the
+/// group can write in stripes. `earlier` is the carry of the runs before the caller's.
+static void list_heads(const ELEMENT* run, uint heads, Total earlier, __local ELEMENT* ended,
+                       __local ushort* head_places) {
+    const uint first = (uint)earlier.value.x;
+    uint head = first;
+    UNROLLED for (uint i = 0; i < ITEMS; ++i) {
+        if (heads & 1U << i) {
+            ended[head] = i == 0 ? total_in(earlier.value) : run[i == 0 ? 0 : i - 1];
+            head_places[head++] = (ushort)(run_start() + i);
+        }
+    }
+    if (earlier.exists && heads != 0 && heads % 2 == 0) {
+        ended[first] = operation(total_in(earlier.value), ended[first]);
+    }
+}
+
+static Carry sweep_tile(__global const KEY* keys, __global const ELEMENT* values, Tile tile, CHAIN_PARAMETERS,
+                        __global KEY* unique_keys, __global ELEMENT* totals, ulong capacity,
+                        __local WIDEST* slots, __local ushort* head_places, __local Carry* cells) {
+    __local ELEMENT* ended = (__local ELEMENT*)slots;
+    ELEMENT run[ITEMS];
+    const uint heads = load_run(keys, values, tile, slots, run);
+    offer_runs(scan_run(run, heads, run_size(tile)), tile, CHAIN, cells);
+    list_heads(run, heads, up_to_item(no_total(), cells), ended, head_places);
+    const Carry in_tile = total_of_first(run_count(tile), cells);
+    const Total before = before_tile(tile, CHAIN, cells);
     sync_group();
 
     for (uint head = item_id(); head < in_tile.x; head += GROUP_SIZE) {
         const ulong place = before.value.x + head;
         if (place < capacity) {
-            unique_keys[place] = keys[tile.first + head_places[head]];
-            if (place > 0) {
-                totals[place - 1] = staging[head_places[head]];
+            const uint i = head_places[head];
+            unique_keys[place] = keys[tile.first + i];
+            if (head > 0) {
+                totals[place - 1] = ended[head];
+            } else if (place > 0) {
+                totals[place - 1] =
+                    i == 0 ? total_in(before.value) : operation(total_in(before.value), ended[0]);
             }
         }
     }

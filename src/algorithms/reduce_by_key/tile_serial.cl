@@ -3,8 +3,12 @@
 
 #define MASK_BITS 64
 
-static Carry total_of_run(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
-                          __local ELEMENT* staging, __local uchar* heads) {
+static bool is_head(__global const KEY* keys, ulong i) {
+    return (i == 0) | (rank_of(keys[i]) != rank_of(keys[i - (i != 0)]));
+}
+
+static Carry summarize_run(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
+                           __local WIDEST* slots) {
     const ulong end = tile.first + tile.size;
     uint head_count = is_head(keys, tile.first);
     for (ulong i = tile.first + 1; i < end; ++i) {
@@ -21,11 +25,10 @@ static Carry total_of_run(__global const KEY* keys, __global const ELEMENT* valu
     return carry_of(head_count, total);
 }
 
-static Carry sweep_tile(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
-                        __global ulong* chain, __global KEY* unique_keys, __global ELEMENT* totals,
-                        ulong capacity, __local ELEMENT* staging, __local uchar* heads,
-                        __local ushort* head_places, __local Carry* cells) {
-    const Carry before = before_tile(tile, chain, cells).value;
+static Carry sweep_tile(__global const KEY* keys, __global const ELEMENT* values, Tile tile, CHAIN_PARAMETERS,
+                        __global KEY* unique_keys, __global ELEMENT* totals, ulong capacity,
+                        __local WIDEST* slots, __local ushort* head_places, __local Carry* cells) {
+    const Carry before = before_tile(tile, CHAIN, cells).value;
     const ulong end = tile.first + tile.size;
     ulong place = before.x;
     ELEMENT total = total_in(before);
@@ -55,5 +58,5 @@ static Carry sweep_tile(__global const KEY* keys, __global const ELEMENT* values
             }
         }
     }
-    return through_tile(tile, chain);
+    return through_tile(tile, CHAIN);
 }

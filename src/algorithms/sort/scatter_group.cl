@@ -1,4 +1,4 @@
-// A GPU's half of sort.cl. A group sorts its tile by the digit in local memory, so that neighbouring
+// A GPU's half of radix.cl. A group sorts its tile by the digit in local memory, so that neighbouring
 // work-items write neighbouring keys. Each warp holds ITEMS consecutive rows of WARP keys.
 #pragma once
 
@@ -9,13 +9,13 @@ static Carry combine(Carry earlier, Carry later) {
 }
 
 #include "../common/group_scan.cl"
+#include "../common/prefetch.cl"
 #include "warp_places.cl"
+
+#define SCATTER_COUNTERS (WARPS * WARP_COUNTERS)
 
 // The digits whose bookkeeping one work-item does.
 #define OWNED_DIGITS ((DIGITS + GROUP_SIZE - 1) / GROUP_SIZE)
-
-// Keys and values take turns in local memory, since longer tiles write longer stretches.
-typedef WIDEST Slot;
 
 /// The caller's element in its warp's first row.
 static uint first_in_rows(void) {
@@ -100,16 +100,15 @@ static void move_values(__global const VALUE* values, uint size, const uint* til
     }
 }
 
-GROUP_KERNEL void scatter(__global const KEY* keys, ulong keys_offset, __global const VALUE* values,
-                          ulong values_offset, ulong count, uint shift, __global const INDEX* places,
-                          __global KEY* sorted_keys, ulong sorted_keys_offset, __global VALUE* sorted_values,
-                          ulong sorted_values_offset) {
-    __local Slot slots[TILE_SIZE];
-    __local uint counters[WARPS * WARP_COUNTERS];
-    __local INDEX moves[DIGITS];
-    __local Carry cells[GROUP_SIZE];
-    const Tile tile = tile_at(get_group_id(0), count);
-    keys += keys_offset + tile.first;
+static void scatter_tile(__global const KEY* keys, __global const VALUE* values, Tile tile, uint shift,
+                         __global const INDEX* places, __global KEY* sorted_keys,
+                         __global VALUE* sorted_values, __local Slot* slots, __local uint* counters,
+                         __local INDEX* moves, __local uint* cells) {
+    prefetch_ahead(keys, sizeof(KEY), tile);
+    if (HAS_VALUES) {
+        prefetch_tile(values, sizeof(VALUE), tile.index);
+    }
+    keys += tile.first;
 
     KEY own_keys[ITEMS];
     if (tile.size == TILE_SIZE) {
@@ -118,7 +117,7 @@ GROUP_KERNEL void scatter(__global const KEY* keys, ulong keys_offset, __global 
         load_keys(keys, tile.size, own_keys);
     }
 
-    clear_counters(counters, WARPS * WARP_COUNTERS);
+    clear_counters(counters, SCATTER_COUNTERS);
     __local uint* warp_counters = counters + item_id() / WARP * WARP_COUNTERS;
     UNROLLED for (uint row = 0; row < ITEMS; ++row) {
         count_one(warp_counters + digit_of(own_keys[row], shift));
@@ -136,9 +135,8 @@ GROUP_KERNEL void scatter(__global const KEY* keys, ulong keys_offset, __global 
     sync_group();
 
     uint digits[(ITEMS + 3) / 4];
-    write_keys(slots, tile.size, shift, moves, sorted_keys + sorted_keys_offset, digits);
+    write_keys(slots, tile.size, shift, moves, sorted_keys, digits);
 #if HAS_VALUES
-    move_values(values + values_offset + tile.first, tile.size, tile_places, digits, slots, moves,
-                sorted_values + sorted_values_offset);
+    move_values(values + tile.first, tile.size, tile_places, digits, slots, moves, sorted_values);
 #endif
 }

@@ -1,6 +1,7 @@
-// A CPU's half of sort.cl.
+// A CPU's half of radix.cl.
 #pragma once
 
+#define SCATTER_COUNTERS 1
 #define BLOCK 64
 #define CACHE_LINE 64
 
@@ -14,19 +15,16 @@ static void prefetch_next_line(__global const void* target) {
 #endif
 }
 
-GROUP_KERNEL void scatter(__global const KEY* keys, ulong keys_offset, __global const VALUE* values,
-                          ulong values_offset, ulong count, uint shift, __global const INDEX* places,
-                          __global KEY* sorted_keys, ulong sorted_keys_offset, __global VALUE* sorted_values,
-                          ulong sorted_values_offset) {
-    const Tile tile = tile_at(get_group_id(0), count);
+static void scatter_tile(__global const KEY* keys, __global const VALUE* values, Tile tile, uint shift,
+                         __global const INDEX* places, __global KEY* sorted_keys,
+                         __global VALUE* sorted_values, __local Slot* slots, __local uint* counters,
+                         __local INDEX* moves, __local uint* cells) {
     INDEX next_place[DIGITS];
     for (uint digit = 0; digit < DIGITS; ++digit) {
         next_place[digit] = places[place_index(digit, tile)];
     }
-    keys += keys_offset + tile.first;
-    values += HAS_VALUES ? values_offset + tile.first : 0;
-    sorted_keys += sorted_keys_offset;
-    sorted_values += sorted_values_offset;
+    keys += tile.first;
+    values += HAS_VALUES ? tile.first : 0;
 
     // Finding a block's places first keeps the counters from waiting for the stores.
     for (uint first = 0; first < tile.size; first += BLOCK) {

@@ -10,6 +10,9 @@
 #ifdef Y_BITS
 #define FIRST_WORD 0
 #define WORDS TOTAL_WORDS
+#elif X_KIND != FLOATING
+#define FIRST_WORD (ORIGIN / 32)
+#define WORDS 4
 #else
 #define FIRST_WORD ((ORIGIN - 1074) / 32)
 #define WORDS ((ORIGIN + 1024 + 64) / 32 + 1 - FIRST_WORD)

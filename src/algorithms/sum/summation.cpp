@@ -1,9 +1,8 @@
 #include "algorithms/sum/summation.hpp"
 
+#include "algorithms/common/launch_values.hpp"
 #include "base/units.hpp"
 #include "core/access.hpp"
-#include "core/platforms.hpp"
-#include "core/program_state.hpp"
 #include "sum.cl.hpp"
 
 #include <fmt/format.h>
@@ -15,11 +14,6 @@ namespace {
 
 std::size_t size_of(const Operand& operand) {
     return traits_of(operand.type).size;
-}
-
-/// The kernel takes every operand as unsigned integers.
-ElementType bits_type(const Operand& operand) {
-    return static_cast<ElementType>(2 * std::countr_zero(size_of(operand)) + 1);
 }
 
 std::size_t significant_bits(const Operand& operand) {
@@ -58,21 +52,36 @@ std::string sum_flags(const DeviceInfo& device, std::span<const Operand> operand
     flags += fmt::format(" -DGROUP_SIZE={} -DLANES={} -DSTEPS={} -DDEPTH={} -DSLACK_BITS={} -DCOPIES={}",
                          tuning.group_size, tuning.lanes, tuning.steps, tuning.depth, tuning.slack_bits,
                          tuning.copies);
-    flags += fmt::format(" -DPTX={:d} -DPREFETCH_BYTES={}", is_nvidia(device) && tuning.group_size % 32 == 0,
-                         tuning.prefetch_bytes);
+    flags += fmt::format(" -DPTX={:d} -DPREFETCH_BYTES={}",
+                         device.ptx_target != 0 && tuning.group_size % 32 == 0, tuning.prefetch_bytes);
     for (std::size_t index = 0; index < operands.size(); ++index) {
         const ElementTraits& traits = traits_of(operands[index].type);
         flags += fmt::format(" -D{0}_BITS={1} -D{0}_SIZE={2} -D{0}_KIND={3} -D{0}_SWAPPED={4:d}", "XY"[index],
-                             traits_of(bits_type(operands[index])).opencl_name, traits.size,
+                             traits_of(bits_of(operands[index].type)).opencl_name, traits.size,
                              traits.is_floating ? "FLOATING" : (traits.is_signed ? "SIGNED" : "UNSIGNED"),
                              operands[index].swapped);
     }
     return flags;
 }
 
-Kernel sum_kernel(const Queue& queue, std::span<const Operand> operands, const SumTuning& tuning) {
-    return library_kernel(queue, kernels::sum, sum_flags(queue.device().info(), operands, tuning),
-                          "add_exactly");
+SumTuning in_groups_of(SumTuning tuning, std::size_t group_size) {
+    const auto size = static_cast<std::uint32_t>(group_size);
+    tuning.copies = std::max(1U, tuning.copies * size / tuning.group_size);
+    tuning.group_size = size;
+    return tuning;
+}
+
+std::shared_ptr<const LibraryProgram> sum_program(const Queue& queue, std::span<const Operand> operands,
+                                                  const SumTuning& tuning) {
+    static_assert(std::has_unique_object_representations_v<Operand> &&
+                  std::has_unique_object_representations_v<SumTuning>);
+    std::string key = "exact sum";
+    key.append(reinterpret_cast<const char*>(&tuning), sizeof tuning);
+    key.append(reinterpret_cast<const char*>(operands.data()), operands.size_bytes());
+    return library_programs(queue).find(queue, key, tuning.group_size, [&](std::size_t group_size) {
+        return ProgramText{std::string{kernels::sum},
+                           sum_flags(queue.device().info(), operands, in_groups_of(tuning, group_size))};
+    });
 }
 
 } // namespace
@@ -83,16 +92,8 @@ Summation::Summation(const Queue& queue, std::span<const Operand> operands)
                            operands.size() == 2)} {}
 
 Summation::Summation(const Queue& queue, std::span<const Operand> operands, const SumTuning& tuning)
-    : queue_{queue}, operands_{operands.begin(), operands.end()}, tuning_{tuning},
-      kernel_{sum_kernel(queue, operands, tuning)}, total_{queue_, sizeof(DeviceTotal)} {
-    // A driver may allow a kernel smaller groups than its device. NVIDIA's runs more than it says.
-    while (tuning_.group_size > kernel_.max_group_size() && !is_nvidia(queue.device().info())) {
-        const auto allowed = static_cast<std::uint32_t>(std::bit_floor(kernel_.max_group_size()));
-        tuning_.copies = std::max(1U, tuning_.copies * allowed / tuning_.group_size);
-        tuning_.group_size = allowed;
-        kernel_ = sum_kernel(queue, operands, tuning_);
-    }
-}
+    : queue_{queue}, operands_{operands.begin(), operands.end()},
+      program_{sum_program(queue, operands, tuning)}, tuning_{in_groups_of(tuning, program_->group_size)} {}
 
 ExactSum Summation::operator()(std::span<const Region> regions) const {
     const std::uint64_t count = regions.front().size() / size_of(operands_.front());
@@ -103,40 +104,42 @@ ExactSum Summation::operator()(std::span<const Region> regions) const {
     }
     // A launch counts in 32 bits, and on a display's GPU it has to be short even for the slowest data.
     const std::uint64_t most = std::uint64_t{1} << (queue_.device().info().has_watchdog ? 26 : 30);
-    DeviceTotal total;
-    const std::span<std::byte> bytes = std::as_writable_bytes(std::span{&total, 1});
-    Access::write(queue_, total_.region(), bytes);
+    Zeros words{queue_, operands_.size() == 1 ? "sum" : "dot", sizeof(DeviceTotal) / sizeof(std::uint32_t)};
     for (std::uint64_t first = 0; first < count; first += most) {
-        enqueue(regions, first, std::min(most, count - first));
+        enqueue(regions, first, std::min(most, count - first), words);
     }
-    Access::read(queue_, total_.region(), bytes);
+    DeviceTotal total;
+    Access::read(queue_, words.words().region().slice(0, sizeof total, 1),
+                 std::as_writable_bytes(std::span{&total, 1}));
     return ExactSum{total};
 }
 
-void Summation::enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count) const {
-    const std::uint64_t tiles = count / (std::uint64_t{tuning_.group_size} * tuning_.steps * tuning_.lanes);
-    const std::uint64_t wanted_groups =
-        std::uint64_t{queue_.device().info().compute_units} * tuning_.groups_per_unit;
-    const std::uint64_t tiles_per_group =
-        std::min(std::max<std::uint64_t>((tiles + wanted_groups - 1) / wanted_groups, tuning_.least_tiles),
-                 most_tiles(queue_.device().info(), tuning_));
-    const std::uint64_t groups = std::max<std::uint64_t>(1, (tiles + tiles_per_group - 1) / tiles_per_group);
+void Summation::enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count,
+                        Zeros& total) const {
+    const DeviceInfo& device = queue_.device().info();
+    const auto parts = [](std::uint64_t whole, std::uint64_t part) { return (whole + part - 1) / part; };
+    const std::uint64_t tile_size = std::uint64_t{tuning_.group_size} * tuning_.steps * tuning_.lanes;
+    const std::uint64_t tiles = count / tile_size;
+    // A GPU's group takes fewer than its least where compute units would be left idle.
+    const std::uint64_t least_tiles =
+        tuning_.group_size == 1 ? tuning_.least_tiles
+                                : std::clamp<std::uint64_t>(tiles / (4 * std::uint64_t{device.compute_units}),
+                                                            1, tuning_.least_tiles);
+    const std::uint64_t tiles_per_group = std::min(
+        std::max(parts(tiles, std::uint64_t{device.compute_units} * tuning_.groups_per_unit), least_tiles),
+        most_tiles(device, tuning_));
+    // The elements after the last tile are added one by one, and a GPU has a work-item for each.
+    const std::uint64_t groups =
+        std::max(parts(tiles, tiles_per_group),
+                 tuning_.group_size == 1 ? 1 : parts(count % tile_size, tuning_.group_size));
 
-    const Argument total{
-        .kind = Argument::Kind::view, .type = value_type_of<std::uint32_t>(), .region = &total_.region()};
-    std::vector<Argument> arguments{total, argument_of(count), argument_of(tiles_per_group)};
-    std::array<Region, 2> buffers;
-    std::array<std::uint64_t, 2> offsets{};
+    LaunchValues values{&total, count, tiles_per_group};
     for (std::size_t index = 0; index < operands_.size(); ++index) {
         const Operand& operand = operands_[index];
-        buffers.at(index) = regions[index].whole();
-        offsets.at(index) = regions[index].offset() / size_of(operand) + first;
-        arguments.push_back({.kind = Argument::Kind::const_view,
-                             .type = {bits_type(operand), 1, size_of(operand)},
-                             .region = &buffers.at(index)});
+        values.emplace_back(
+            TypedRegion{regions[index].slice(first, count, size_of(operand)), bits_of(operand.type)});
     }
-    arguments.insert(arguments.end(), {argument_of(offsets[0]), argument_of(offsets[1])});
-    Access::launch(queue_, kernel_, groups * tuning_.group_size, arguments);
+    launch_with(queue_, program_->kernel("add_exactly"), groups * tuning_.group_size, values);
 }
 
 } // namespace cleat::detail

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "algorithms/common/zeros.hpp"
 #include "algorithms/sum/exact_sum.hpp"
 #include "algorithms/sum/tuning.hpp"
-#include "core/scratch.hpp"
+#include "core/library_programs.hpp"
 
 #include <cleat/stream.hpp>
 #include <cleat/team.hpp>
@@ -15,7 +16,7 @@ struct Operand {
     bool swapped = false;
 };
 
-/// Sums one operand, or the products of two, in device memory. One thread may use it at a time.
+/// Sums one operand, or the products of two, in device memory.
 class Summation {
 public:
     Summation(const Queue& queue, std::span<const Operand> operands);
@@ -25,13 +26,13 @@ public:
     ExactSum operator()(std::span<const Region> regions) const;
 
 private:
-    void enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count) const;
+    void enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count,
+                 Zeros& total) const;
 
     Queue queue_;
     std::vector<Operand> operands_;
+    std::shared_ptr<const LibraryProgram> program_;
     SumTuning tuning_;
-    Kernel kernel_;
-    Scratch total_;
 };
 
 struct StreamedSum {

@@ -2,18 +2,11 @@
 // tile, and neighbouring work-items have neighbouring runs.
 #pragma once
 
+#include "../common/ptx.cl"
 #include "accumulator.cl"
 
 #define TILE (GROUP_SIZE * STEPS * LANES)
 #define RUN_AT(start, step) ((start) + (step) * (GROUP_SIZE * LANES))
-
-// Ends a tile. After a rare branch with a loop in it, NVIDIA would let a warp's work-items drift apart for
-// good, and their loads with them.
-INLINE void rejoin_warp(void) {
-#if PTX
-    asm volatile("bar.warp.sync 0xffffffff;");
-#endif
-}
 
 // A CPU that is busy adding does not look far enough ahead to keep its memory busy too. PoCL's own prefetch()
 // does nothing. The address may lie past the operand: nothing is read from it.

@@ -4,10 +4,12 @@
 #include "apps/som/problem.hpp"
 #include "som.cl.hpp"
 
+#include <cleat/group_size.hpp>
 #include <cleat/queue.hpp>
 #include <fmt/format.h>
 
 #include <bit>
+#include <optional>
 
 namespace cleat::som {
 namespace {
@@ -31,17 +33,18 @@ Tuning cpu_tuning(const DeviceInfo& device) {
             .batch_products = std::uint64_t{device.compute_units} << 32};
 }
 
-/// Mesa's llvmpipe silently leaves a work-item's loops after 65,535 turns.
-constexpr Tuning llvmpipe_tuning{.width = 4,
-                                 .tile_rows = 4,
-                                 .tile_units = 4,
-                                 .row_tiles = 16,
-                                 .group_size = 32,
-                                 .batch_products = 1U << 30,
-                                 .loop_turns = 65'535};
+/// For a CPU that cuts long loops short, as Mesa's llvmpipe does.
+Tuning short_loop_tuning(const DeviceInfo& device) {
+    return {.width = 4,
+            .tile_rows = 4,
+            .tile_units = 4,
+            .row_tiles = 16,
+            .group_size = 32,
+            .batch_products = 1U << 30,
+            .loop_turns = device.max_loop_turns};
+}
 
-Tuning portable_gpu_tuning(const DeviceInfo& device, std::size_t most_items) {
-    const auto group = static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(128, most_items)));
+Tuning portable_gpu_tuning(const DeviceInfo& device, std::uint32_t group) {
     const std::uint32_t unit_tiles = std::min(8U, group);
     return {.width = 4,
             .tile_rows = 8,
@@ -65,13 +68,19 @@ Tuning tensor_tuning(const DeviceInfo& device, std::uint32_t quads) {
             .batch_products = std::uint64_t{device.compute_units} << 33};
 }
 
-/// A driver may allow a kernel smaller groups than its device.
-TunedProgram build_for_any_gpu(const Queue& queue, std::size_t most_items) {
-    TunedProgram tuned = build_program(queue, portable_gpu_tuning(queue.device().info(), most_items));
-    for (const std::string& name : tuned.program.kernel_names()) {
-        most_items = std::min(most_items, tuned.program.kernel(name).max_group_size());
-    }
-    return most_items < tuned.tuning.group_size ? build_for_any_gpu(queue, most_items) : tuned;
+TunedProgram build_for_any_gpu(const Queue& queue) {
+    const DeviceInfo& device = queue.device().info();
+    std::optional<TunedProgram> tuned;
+    fit_group_size(
+        std::bit_floor(std::min<std::size_t>(128, device.max_group_size)), [&](std::size_t group_size) {
+            tuned = build_program(queue, portable_gpu_tuning(device, static_cast<std::uint32_t>(group_size)));
+            std::vector<Kernel> kernels;
+            for (const std::string& name : tuned->program.kernel_names()) {
+                kernels.push_back(tuned->program.kernel(name));
+            }
+            return kernels;
+        });
+    return std::move(tuned).value();
 }
 
 } // namespace
@@ -90,20 +99,12 @@ TunedProgram build_program(const Queue& queue, const Tuning& tuning) {
 TunedProgram build_program(const Queue& queue, std::uint32_t quads) {
     const DeviceInfo& device = queue.device().info();
     if (device.kind == DeviceKind::cpu) {
-        return build_program(queue,
-                             device.name.starts_with("llvmpipe") ? llvmpipe_tuning : cpu_tuning(device));
+        return build_program(queue, device.max_loop_turns == UINT64_MAX ? cpu_tuning(device)
+                                                                        : short_loop_tuning(device));
     }
-    if (device.platform == "NVIDIA CUDA") {
-        try {
-            return build_program(queue, tensor_tuning(device, quads));
-        } catch (const Error& error) {
-            // This is how the assembler says that a chip before Ampere lacks the instruction.
-            if (std::string_view{error.what()}.find("requires .target") == std::string_view::npos) {
-                throw;
-            }
-        }
-    }
-    return build_for_any_gpu(queue, device.max_group_size);
+    constexpr unsigned first_with_tensor_floats = 80; // Ampere
+    return device.ptx_target >= first_with_tensor_floats ? build_program(queue, tensor_tuning(device, quads))
+                                                         : build_for_any_gpu(queue);
 }
 
 } // namespace cleat::som

@@ -1,0 +1,72 @@
+// The total of one value from each group, in the same launch: the group that ends last adds them up, in their
+// order. No group waits for another. Only atomics cross between groups, so this holds on any device.
+//
+// It takes zeros for the counter, and for a Carry of each group.
+#pragma once
+
+#include "group_scan.cl"
+#include "zeros.cl"
+
+/// Returns whether all other groups have posted theirs.
+static bool post_group_total(Carry total, __global uint* zeros) {
+    CarryWords carry;
+    carry.value = total;
+    uint replaced = 0;
+    UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
+        replaced |=
+            atomic_xchg(zeros + COUNTER_WORDS + get_group_id(0) * CARRY_WORDS + word, carry.words[word]);
+    }
+    // Some drivers' fences reach no further than the group. `replaced` is 0, but is known only once the words
+    // are in place, so the count cannot overtake them.
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return atomic_add(zeros, 1 + replaced) == get_num_groups(0) - 1;
+}
+
+static Carry posted_total(uint group, __global uint* zeros) {
+    CarryWords carry;
+    UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
+        __global uint* source = zeros + COUNTER_WORDS + (size_t)group * CARRY_WORDS + word;
+#if PTX
+        uint loaded;
+        __asm__ volatile("ld.volatile.global.u32 %0, [%1];" : "=r"(loaded) : "l"(source) : "memory");
+        carry.words[word] = loaded;
+#else
+        carry.words[word] = atomic_or(source, 0);
+#endif
+    }
+    return carry.value;
+}
+
+/// The whole group calls this. Its first work-item gives the `total` of the group, and if there is only one
+/// group, each gets its own `total` back. The last group gets the total of all, and for the others it does
+/// not exist.
+static Total gather(Carry total, __global uint* zeros, __local uint* is_last, __local Carry* cells) {
+    const uint groups = get_num_groups(0);
+    if (groups == 1) {
+        return followed_by(no_total(), total);
+    }
+    if (item_id() == 0) {
+        *is_last = post_group_total(total, zeros);
+    }
+    sync_group();
+    if (!*is_last) {
+        return no_total();
+    }
+
+    const uint share = (groups + GROUP_SIZE - 1) / GROUP_SIZE;
+    const uint end = min((item_id() + 1) * share, groups);
+    Total own = no_total();
+    for (uint first = item_id() * share; first < end; first += 5) {
+        Carry posts[5]; // in flight at once
+        UNROLLED for (uint k = 0; k < 5; ++k) {
+            posts[k] = posted_total(min(first + k, end - 1), zeros);
+        }
+        UNROLLED for (uint k = 0; k < 5; ++k) {
+            if (first + k < end) {
+                own = followed_by(own, posts[k]);
+            }
+        }
+    }
+    scan_group(own.value, cells);
+    return followed_by(no_total(), total_of_first((groups + share - 1) / share, cells));
+}
