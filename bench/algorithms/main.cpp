@@ -1,75 +1,98 @@
-// bench_algorithms [LOG2_COUNT [TASK...]]: the algorithms beside their peers, on the device of CLEAT_DEVICE.
+// bench_algorithms [WORD...]: the algorithms beside a peer, on the device of CLEAT_DEVICE. Names of tasks,
+// types and data, and counts such as 3e6, choose cases; see tasks.hpp. The other words are:
+//
+//     portable    on NVIDIA, also time the kernels that other vendors' GPUs get
+//     boost       the peer is Boost.Compute, where it would be CUB or one thread of the standard library
+//     cells       print every cell, and not their means
+#include "cases.hpp"
 #include "measure.hpp"
-#include "tasks.hpp"
+#include "portable.hpp"
+#include "report.hpp"
 
-#include <cleat/queue.hpp>
-
-#include <span>
+#include <optional>
 
 namespace cleat::bench {
 namespace {
 
-struct Library {
+struct Peer {
     std::string name;
-    Entries entries;
+    std::unique_ptr<Library> library;
 };
 
-/// The first library is cleat. Each result is compared with its.
-void compare_on(Task task, const std::vector<Library>& libraries) {
-    const std::string name{task_names.at(static_cast<std::size_t>(task))};
-    std::vector<const Entry*> entries;
-    std::vector<Contender> contenders;
-    for (const Library& library : libraries) {
-        if (library.entries.contains(task)) {
-            entries.push_back(&library.entries.at(task));
-            contenders.push_back(entries.back()->run);
-        }
+Peer choose_peer(const Queue& queue, bool wants_boost, std::size_t capacity) {
+    if (wants_boost) {
+        return {"Boost.Compute", boost_library(queue, capacity)};
     }
-    const bool is_slow = task == Task::sort || task == Task::sort_by_key;
-    const std::vector seconds =
-        median_seconds(contenders, is_slow ? 3 : 9, [&](std::size_t index) { entries[index]->prepare(); });
+#if CLEAT_BENCH_CUDA
+    if (queue.device().info().ptx_target != 0) {
+        return {"CUB", cub_library(capacity)};
+    }
+#endif
+    return {"one thread", standard_library(capacity)};
+}
 
-    const Words ours = entries[0]->result();
-    std::vector<std::string> row{name, milliseconds(seconds[0])};
-    std::size_t index = 1;
-    for (const Library& peer : std::span{libraries}.subspan(1)) {
-        if (peer.entries.contains(task)) {
-            require(entries[index]->result() == ours,
-                    fmt::format("cleat and {} differ on {}", peer.name, name));
-            row.push_back(peer_time(seconds[0], seconds[index]));
-            ++index;
-        } else {
-            row.emplace_back("none");
-        }
+/// cleat, with one set of tuning values.
+struct Path {
+    std::string title;
+    std::optional<detail::Tuning> tuning;
+    std::unique_ptr<Library> library;
+    std::vector<Cell> cells;
+};
+
+void time_case(const Case& work, Path& path, const Peer& peer, const Entry& theirs, Workbench& workbench) {
+    std::optional<detail::TuningOverride> tuned;
+    if (path.tuning) {
+        tuned.emplace(*path.tuning);
     }
-    print_row(row);
+    const Entry ours = path.library->entry(work);
+    const std::vector seconds = median_seconds(
+        {ours.run, theirs.run}, 3, [&](std::size_t index) { (index == 0 ? ours : theirs).prepare(); },
+        runs_for(work));
+    require(workbench.agree(work, {*path.library, ours}, {*peer.library, theirs}),
+            fmt::format("cleat and {} differ on {} {}", peer.name, name_of(work), work.count));
+    path.cells.push_back({work, seconds[0], seconds[1]});
 }
 
 } // namespace
 
 void run(const Queue& queue, const Arguments& arguments) {
-    const std::uint64_t power =
-        std::clamp<std::uint64_t>(count_in(arguments, on_cpu(queue) ? 24 : 28), 2, 30);
-    const Inputs inputs = make_inputs(std::size_t{1} << power);
+    Arguments words = arguments;
+    const bool wants_portable = std::erase(words, "portable") != 0;
+    const bool wants_boost = std::erase(words, "boost") != 0;
+    const bool wants_cells = std::erase(words, "cells") != 0;
+    const std::vector cases =
+        cases_named(words, on_cpu(queue) ? std::vector<std::size_t>{1'000'000, 10'000'000}
+                                         : std::vector<std::size_t>{1000, 10'000, 100'000, 1'000'000,
+                                                                    10'000'000, 100'000'000});
+    const std::size_t capacity = capacity_for(cases);
 
-    std::vector<Library> libraries{{"cleat", cleat_entries(queue, inputs)}};
-#if CLEAT_BENCH_CUDA
-    if (queue.device().info().platform == "NVIDIA CUDA") {
-        libraries.push_back({"CUB", cub_entries(inputs)});
+    const Peer peer = choose_peer(queue, wants_boost, capacity);
+    std::vector<Path> paths;
+    paths.push_back({.title = "Speed over " + peer.name, .library = cleat_library(queue, capacity)});
+    if (wants_portable) {
+        paths.push_back({.title = "Portable kernels over " + peer.name,
+                         .tuning = portable_tuning(queue.device().info()),
+                         .library = cleat_library(queue, capacity)});
     }
-#endif
-    libraries.push_back({"Boost.Compute", boost_entries(queue, inputs)});
-    if (libraries.size() == 2) {
-        libraries.push_back({"std, one thread", standard_entries(inputs)});
+    std::vector<Library*> libraries{peer.library.get()};
+    for (const Path& path : paths) {
+        libraries.push_back(path.library.get());
     }
 
-    std::vector<std::string> columns{fmt::format("2^{} uint32", power)};
-    std::ranges::transform(libraries, std::back_inserter(columns), &Library::name);
-    print_header(columns);
-    for (std::size_t task = 0; task < task_names.size(); ++task) {
-        if (arguments.size() < 2 || std::ranges::count(arguments, task_names.at(task)) != 0) {
-            compare_on(static_cast<Task>(task), libraries);
+    Workbench workbench{capacity};
+    for (const Case& work : cases) {
+        if (const Entry theirs = peer.library->entry(work); theirs.run) {
+            workbench.load(work, libraries);
+            for (Path& path : paths) {
+                time_case(work, path, peer, theirs, workbench);
+            }
         }
+    }
+    if (paths.front().cells.empty()) {
+        throw std::invalid_argument{peer.name + " is timed on none of those cases"};
+    }
+    for (const Path& path : paths) {
+        (wants_cells ? print_cells : print_summary)(path.title, path.cells);
     }
 }
 

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <memory>
 #include <string_view>
-#include <vector>
+#include <type_traits>
 
 namespace cleat {
 class Queue;
@@ -14,47 +15,141 @@ class Queue;
 
 namespace cleat::bench {
 
-using Words = std::vector<std::uint32_t>;
-
+/// A task reads the arrays `x` and `y`, and writes `first` and `second`. All four hold the case's type.
 enum class Task {
-    transform,     ///< 3 * x + 1 of `random`
-    reduce,        ///< the sum of `random`
-    argmin,        ///< of `random`
-    scan,          ///< inclusive sums of `random`
-    copy_if,       ///< the odd ones of `random`
-    histogram,     ///< of `bytes`, in 256 bins
-    reduce_by_key, ///< sums of `random` under `stretches`; the result is the sums
-    sort,          ///< of `random`
-    sort_by_key,   ///< of `bytes` under `random`; the result is the values
+    fill,          ///< first = 7
+    iota,          ///< first = 0, 1, 2 and so on
+    transform,     ///< first = 2 * x + 1
+    reduce,        ///< returns the total of x
+    argmin,        ///< returns the place of the lowest of x
+    scan,          ///< first = the inclusive totals of x
+    copy_if,       ///< first = those of x that are below middle(); returns their number
+    histogram,     ///< first = the counts of x in 256 bins across histogram_range()
+    reduce_by_key, ///< first = the keys in x, second = their totals of y; returns their number
+    sort,          ///< first = x in order
+    sort_by_key,   ///< first = x in order, second = y moved along
+    sum,           ///< returns the sum of x: cleat's is exact, and a peer's is rounded or has 64 bits
 };
 
-inline constexpr std::array<std::string_view, 9> task_names{
-    "transform", "reduce", "argmin", "scan", "copy_if", "histogram", "reduce_by_key", "sort", "sort_by_key"};
+enum class Type { uint8, uint16, uint32, uint64, float32, float64 };
 
-inline constexpr std::uint32_t histogram_bins = 256;
-
-struct Inputs {
-    Words random;
-    Words bytes;     ///< random, and below histogram_bins
-    Words stretches; ///< of equal keys, 16 long on average
+/// What x holds. For reduce_by_key, it has stretches of 16 on average, of 1,000, or of 1.
+enum class Data {
+    random,
+    constant, ///< but for one element in a thousand
+    sorted,
 };
 
-Inputs make_inputs(std::size_t count);
+inline constexpr std::array<std::string_view, 12> task_names{
+    "fill",    "iota",      "transform",     "reduce", "argmin",      "scan",
+    "copy_if", "histogram", "reduce_by_key", "sort",   "sort_by_key", "sum"};
+inline constexpr std::array<std::string_view, 6> type_names{"uint8",  "uint16", "uint32",
+                                                            "uint64", "float",  "double"};
+inline constexpr std::array<std::string_view, 3> data_names{"random", "constant", "sorted"};
 
-/// One library's way to do a task. Data starts and ends on the device, but a count or a single value comes
+struct Case {
+    Task task;
+    Type type;
+    Data data;
+    std::size_t count;
+};
+
+/// Returns visitor(T{}), where T is the C++ type.
+template <typename Visitor>
+auto with_type(Type type, const Visitor& visitor) {
+    switch (type) {
+    case Type::uint8:
+        return visitor(std::uint8_t{});
+    case Type::uint16:
+        return visitor(std::uint16_t{});
+    case Type::uint32:
+        return visitor(std::uint32_t{});
+    case Type::uint64:
+        return visitor(std::uint64_t{});
+    case Type::float32:
+        return visitor(float{});
+    default:
+        return visitor(double{});
+    }
+}
+
+inline std::size_t size_of(Type type) {
+    return with_type(type, [](auto zero) { return sizeof zero; });
+}
+
+inline bool takes_narrow_types(Task task) {
+    return task == Task::fill || task == Task::transform || task == Task::argmin || task == Task::histogram ||
+           task == Task::sum;
+}
+
+inline bool depends_on_data(Task task) {
+    return task == Task::argmin || (task >= Task::copy_if && task <= Task::sort_by_key);
+}
+
+inline bool has_second_array(Task task) {
+    return task == Task::reduce_by_key || task == Task::sort_by_key;
+}
+
+/// Random integers cover their type, and random floats are from -1 to 1.
+template <typename T>
+constexpr T middle() {
+    return std::is_floating_point_v<T> ? T{0} : static_cast<T>(std::uint64_t{1} << (8 * sizeof(T) - 1));
+}
+
+inline constexpr std::size_t histogram_bins = 256;
+
+/// The lower and the upper bound. Every element of x is below the upper one.
+template <typename T>
+constexpr auto histogram_range() {
+    if constexpr (std::is_floating_point_v<T>) {
+        return std::array<T, 2>{-1, 1};
+    } else {
+        return std::array<decltype(+T{}), 2>{0, sizeof(T) == 1 ? 256 : sizeof(T) == 2 ? 65'536 : 1'000'000};
+    }
+}
+
+/// An integer modulo 2^64, or else a floating-point number.
+struct Returned {
+    std::uint64_t integer = 0;
+    double real = 0;
+};
+
+template <typename T>
+Returned as_returned(T value) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return {0, static_cast<double>(value)};
+    } else {
+        return {static_cast<std::uint64_t>(value), 0};
+    }
+}
+
+/// One library's way to do a case. Data starts and ends on the device, but a count or a single value comes
 /// back to the host.
 struct Entry {
-    std::function<void()> run; ///< returns when the work has ended
-    std::function<Words()> result;
+    std::function<void()> run; ///< returns when the work has ended; empty if the library cannot do it
+    std::function<Returned()> returned = [] { return Returned{}; };
     std::function<void()> prepare = [] {}; ///< not timed: puts back what a sort has changed
+    std::size_t histogram_count_size = sizeof(std::uint64_t);
 };
 
-/// The tasks that a library has an algorithm for. `inputs` has to outlive them.
-using Entries = std::map<Task, Entry>;
+enum class Array { x, y, first, second };
 
-Entries cleat_entries(const Queue& queue, const Inputs& inputs);
-Entries boost_entries(const Queue& queue, const Inputs& inputs);
-Entries cub_entries(const Inputs& inputs);
-Entries standard_entries(const Inputs& inputs);
+class Library {
+public:
+    Library() = default;
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    virtual ~Library() = default;
+
+    virtual void write(Array array, const std::byte* bytes, std::size_t size) = 0;
+    virtual void read(Array array, std::byte* bytes, std::size_t size) = 0;
+    virtual Entry entry(const Case& work) = 0;
+};
+
+/// Each of a library's arrays has `capacity` bytes.
+std::unique_ptr<Library> cleat_library(const Queue& queue, std::size_t capacity);
+std::unique_ptr<Library> boost_library(const Queue& queue, std::size_t capacity);
+std::unique_ptr<Library> cub_library(std::size_t capacity);
+std::unique_ptr<Library> standard_library(std::size_t capacity);
 
 } // namespace cleat::bench

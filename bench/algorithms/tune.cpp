@@ -1,51 +1,88 @@
-// tune_algorithms LOG2_COUNT: times tile shapes for src/algorithms/common/tuning.cpp, on the device of
-// CLEAT_DEVICE. Each line of its input is one trial: TASK GROUP_SIZE WORDS REGISTERS.
-#include "algorithms/common/tuning.hpp"
+// tune_algorithms WORD...: times other values for src/algorithms/common/tuning.cpp, on the device of
+// CLEAT_DEVICE. The words choose cases, as for bench_algorithms. Each line of the input is one trial, such as
+// "words=31 look_back=256"; "portable" starts it from the values for other vendors' GPUs.
+#include "cases.hpp"
 #include "measure.hpp"
-#include "tasks.hpp"
-
-#include <cleat/cleat.hpp>
+#include "portable.hpp"
 
 #include <iostream>
+#include <map>
+#include <sstream>
 
 namespace cleat::bench {
 namespace {
 
+using detail::TileShape;
 using detail::Tuning;
 
-/// In the order of the tasks.
-constexpr std::array tuned_shapes{&Tuning::transform,     &Tuning::reduce,  &Tuning::extreme,
-                                  &Tuning::scan,          &Tuning::copy_if, &Tuning::histogram,
-                                  &Tuning::reduce_by_key, &Tuning::sort,    &Tuning::sort_by_key};
+TileShape& shape_for(Task task, Tuning& tuning) {
+    const std::map<Task, TileShape Tuning::*> shapes{
+        {Task::reduce, &Tuning::reduce},       {Task::argmin, &Tuning::extreme},
+        {Task::scan, &Tuning::scan},           {Task::copy_if, &Tuning::copy_if},
+        {Task::histogram, &Tuning::histogram}, {Task::reduce_by_key, &Tuning::reduce_by_key},
+        {Task::sort, &Tuning::sort},           {Task::sort_by_key, &Tuning::sort_by_key}};
+    return tuning.*(shapes.contains(task) ? shapes.at(task) : &Tuning::transform);
+}
 
-std::size_t task_named(const std::string& name) {
-    const auto* const found = std::ranges::find(task_names, name);
-    if (found == task_names.end()) {
-        throw std::invalid_argument{fmt::format("'{}' is none of {}", name, fmt::join(task_names, ", "))};
+Tuning tuning_of(const std::string& trial, Task task, const DeviceInfo& device) {
+    Tuning tuning = detail::tuning_for(device);
+    TileShape& shape = shape_for(task, tuning);
+    const std::map<std::string, unsigned*> values{{"group_size", &shape.group_size},
+                                                  {"words", &shape.words},
+                                                  {"registers", &shape.registers},
+                                                  {"short_words", &shape.short_words},
+                                                  {"look_back", &tuning.look_back},
+                                                  {"few_tiles", &tuning.few_tiles},
+                                                  {"sharing_groups", &tuning.sharing_groups},
+                                                  {"counter_bytes", &tuning.counter_bytes},
+                                                  {"merged_keys", &tuning.merged_keys},
+                                                  {"merge_ways", &tuning.merge_ways},
+                                                  {"merge_group_size", &tuning.merge.group_size},
+                                                  {"merge_words", &tuning.merge.words}};
+    std::istringstream settings{trial};
+    for (std::string setting; settings >> setting;) {
+        const std::string name = setting.substr(0, setting.find('='));
+        if (setting == "portable") {
+            tuning = portable_tuning(device);
+        } else if (values.contains(name) && name != setting) {
+            *values.at(name) = static_cast<unsigned>(std::stoul(setting.substr(name.size() + 1)));
+        } else {
+            throw std::invalid_argument{fmt::format("'{}' sets no tuning value", setting)};
+        }
     }
-    return static_cast<std::size_t>(found - task_names.begin());
+    return tuning;
 }
 
 } // namespace
 
 void run(const Queue& queue, const Arguments& arguments) {
-    const std::uint64_t power = std::clamp<std::uint64_t>(count_in(arguments, 24), 2, 30);
-    const Inputs inputs = make_inputs(std::size_t{1} << power);
-    const Entries entries = cleat_entries(queue, inputs);
-    print_header({"Task", "Group size", "Words", "Registers", "Time"});
-
-    std::string name;
-    detail::TileShape shape{};
-    while (std::cin >> name >> shape.group_size >> shape.words >> shape.registers) {
-        const std::size_t task = task_named(name);
-        Tuning tuning = detail::tuning_for(queue.device().info());
-        tuning.*tuned_shapes.at(task) = shape;
-        const detail::TuningOverride trial{tuning};
-        const Entry& entry = entries.at(static_cast<Task>(task));
-        const double seconds = median_seconds({entry.run}, 5, [&](std::size_t) { entry.prepare(); })[0];
-        print_row({name, std::to_string(shape.group_size), std::to_string(shape.words),
-                   std::to_string(shape.registers), milliseconds(seconds)});
+    const std::vector cases = cases_named(arguments, {10'000'000});
+    std::vector<std::vector<std::string>> rows{{""}};
+    for (std::string trial; std::getline(std::cin, trial);) {
+        rows.push_back({trial});
     }
+    const std::unique_ptr usual = cleat_library(queue, capacity_for(cases));
+    const std::unique_ptr tried = cleat_library(queue, capacity_for(cases));
+    Workbench workbench{capacity_for(cases)};
+
+    std::vector<std::string> columns{"Trial, in µs"};
+    for (const Case& work : cases) {
+        columns.push_back(fmt::format("{} {}", name_of(work), work.count));
+        workbench.load(work, std::array{usual.get(), tried.get()});
+        const Entry expected = usual->entry(work);
+        expected.prepare();
+        expected.run();
+        for (std::vector<std::string>& row : rows) {
+            const detail::TuningOverride trial{tuning_of(row.front(), work.task, queue.device().info())};
+            const Entry entry = tried->entry(work);
+            const double seconds = median_seconds(
+                {entry.run}, 1, [&](std::size_t) { entry.prepare(); }, 3 * runs_for(work))[0];
+            require(workbench.agree(work, {*usual, expected}, {*tried, entry}), row.front());
+            row.push_back(fmt::format("{:.1f}", 1e6 * seconds));
+        }
+    }
+    print_header(columns);
+    std::ranges::for_each(rows, print_row);
 }
 
 } // namespace cleat::bench

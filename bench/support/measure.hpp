@@ -38,18 +38,20 @@ inline double seconds_of(const Contender& work) {
 }
 
 /// Each contender's median time on the host's clock. They take turns, so that all see the same machine. A
-/// turn is one run to warm up, which also brings a GPU back from another API's context, and one that is
-/// timed. Before each run, `prepare` is called with the contender's index.
+/// turn is one run to warm up, which also brings a GPU back from another API's context, and `runs` that
+/// are timed. Before each run, `prepare` is called with the contender's index.
 inline std::vector<double> median_seconds(
     const std::vector<Contender>& contenders, std::size_t turns = 9,
-    const std::function<void(std::size_t)>& prepare = [](std::size_t) {}) {
+    const std::function<void(std::size_t)>& prepare = [](std::size_t) {}, std::size_t runs = 1) {
     std::vector<std::vector<double>> times(contenders.size());
     for (std::size_t turn = 0; turn < turns; ++turn) {
         for (std::size_t index = 0; index < contenders.size(); ++index) {
             prepare(index);
             contenders[index]();
-            prepare(index);
-            times[index].push_back(seconds_of(contenders[index]));
+            for (std::size_t run = 0; run < runs; ++run) {
+                prepare(index);
+                times[index].push_back(seconds_of(contenders[index]));
+            }
         }
     }
     std::vector<double> medians;
