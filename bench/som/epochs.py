@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """epochs.py CLEAT gpu|cpu [ROWS,FEATURES,SIDE]...: times `cleat som train` beside the same batch algorithm.
 
-The peer is PyTorch in float32 on a GPU, and NumPy on a CPU. Both sides start from one codebook, and have to
-end with the same quantization error. A time is the mean of epochs 2 to 10, from the best of three runs.
+The peers are PyTorch on a GPU, in float32 and with TF32, and NumPy on a CPU. All start from one codebook, and
+have to end with the same quantization error.
+A time is the mean of epochs 2 to 10, from the best of three runs.
 """
 import json
 import subprocess
@@ -27,15 +28,15 @@ def clustered_rows(count, features):
 
 
 class TorchPeer:
-    name = "PyTorch"
-
-    def __init__(self):
+    def __init__(self, tf32: bool) -> None:
         import torch
-        torch.backends.cuda.matmul.allow_tf32 = False
+        self.name = "PyTorch, TF32" if tf32 else "PyTorch, float32"
+        self.tf32 = tf32
         self.module = torch
         self.wait = torch.cuda.synchronize
 
     def upload(self, array):
+        self.module.backends.cuda.matmul.allow_tf32 = self.tf32
         return self.module.from_numpy(array).cuda()
 
     def best_units(self, rows, codebook):
@@ -102,32 +103,34 @@ def run_cleat(cleat, device, folder, side):
     return result["epoch_seconds"], result["quantization_error"]
 
 
-def compare(cleat, device, peer, count, features, side):
+def compare(cleat, device, peers, count, features, side):
     rows = clustered_rows(count, features)
     start = rows[:side * side].copy()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         numpy.save(folder / "rows.npy", rows)
         numpy.save(folder / "start.npy", start)
-        runs = [(run_cleat(cleat, device, folder, side), run_peer(peer, rows, start, side))
+        runs = [(run_cleat(cleat, device, folder, side), *(run_peer(peer, rows, start, side) for peer in peers))
                 for _ in range(RUNS)]
-    (_, our_error), (_, peer_error) = runs[-1]
-    if not abs(our_error / peer_error - 1) < 2e-3:
-        sys.exit(f"wrong result: a quantization error of {our_error} beside {peer_error}")
-    ours, theirs = (min(numpy.mean(run[index][0][1:]) for run in runs) for index in (0, 1))
-    print(f"| {count:,} x {features} | {side} x {side} | {1e3 * ours:.2f} ms | {1e3 * theirs:.2f} ms "
-          f"({theirs / ours:.2f}x) | {our_error:.5f}, {peer_error:.5f} |", flush=True)
+    errors = [error for _, error in runs[-1]]
+    if not all(abs(errors[0] / error - 1) < 2e-3 for error in errors):
+        sys.exit(f"wrong result: the quantization errors are {errors}")
+    ours, *theirs = (min(numpy.mean(seconds[1:]) for seconds, _ in of_one) for of_one in zip(*runs))
+    cells = [f"{count:,} x {features}", f"{side} x {side}", f"{1e3 * ours:.2f} ms",
+             *(f"{1e3 * seconds:.2f} ms ({seconds / ours:.2f}x)" for seconds in theirs),
+             ", ".join(f"{error:.5f}" for error in errors)]
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main():
     if len(sys.argv) < 3 or sys.argv[2] not in ("gpu", "cpu"):
         sys.exit(__doc__)
     cleat, device, *workloads = sys.argv[1:]
-    peer = TorchPeer() if device == "gpu" else NumpyPeer()
-    print(f"| Data | Map | cleat | {peer.name} | Quantization errors |")
-    print("| --- | --- | --- | --- | --- |")
+    peers = [TorchPeer(False), TorchPeer(True)] if device == "gpu" else [NumpyPeer()]
+    print(f"| Data | Map | cleat | {' | '.join(peer.name for peer in peers)} | Quantization errors |")
+    print("| --- " * (4 + len(peers)) + "|")
     for workload in workloads or WORKLOADS:
-        compare(cleat, device, peer, *map(int, workload.split(",")))
+        compare(cleat, device, peers, *map(int, workload.split(",")))
 
 
 if __name__ == "__main__":

@@ -87,6 +87,33 @@ void expect_right_at_extreme_values(const Resources& resources) {
     }
 }
 
+/// The units lie in 40 clusters. Within one, they differ by less than a float16 can tell, and each row is one
+/// of them.
+void expect_right_among_near_ties(const Resources& resources) {
+    constexpr std::size_t features = 140;
+    const Lattice lattice{33, 35};
+    const std::vector<float> clusters = normal_values(40 * features);
+    std::vector<float> codebook = normal_values(lattice.units() * features, 2);
+    for (std::size_t index = 0; index < codebook.size(); ++index) {
+        codebook[index] = clusters[index % clusters.size()] + 1e-4F * codebook[index];
+    }
+    std::vector<float> values;
+    for (std::size_t unit = 0; unit < lattice.units(); unit += 9) {
+        values.insert(values.end(), &codebook[unit * features], &codebook[unit * features] + features);
+    }
+    Trainer trainer{resources,
+                    Rows::in_memory(values, features),
+                    lattice,
+                    {.epochs = 1,
+                     .neighbourhood = Neighbourhood::bubble,
+                     .start_radius = 1.2,
+                     .end_radius = 1.2,
+                     .start = Start::given,
+                     .given_codebook = codebook}};
+    const std::vector<float> expected = test::reference_epoch(trainer.model(), values, 1.2, false);
+    ASSERT_THAT(finish(trainer), Pointwise(FloatNear(2e-5F), expected));
+}
+
 void expect_right_search(const Resources& resources) {
     expect_right_with_and_without_gaps(resources);
     expect_right_at_extreme_values(resources);
@@ -94,12 +121,13 @@ void expect_right_search(const Resources& resources) {
 
 TEST(Som, MatchesTheReferenceOnTheDevicesOwnPath) {
     expect_right_search(on({Device::best()}));
+    expect_right_among_near_ties(on({Device::best()}));
 }
 
 TEST(Som, MatchesTheReferenceOnAnyGpusPath) {
     expect_right_search(on({test::device_with([](DeviceInfo& info) {
         info.kind = DeviceKind::gpu;
-        info.platform = "another vendor's";
+        info.ptx_target = 0;
     })}));
 }
 
@@ -113,8 +141,10 @@ TEST(Som, MatchesTheReferenceOnTheTwinOfTensorCoresInSeveralLaunches) {
                               .tile_units = 16,
                               .row_tiles = 2,
                               .unit_tiles = 2,
-                              .loop_turns = 6000};
+                              .loop_turns = 6000,
+                              .screen = {.tile = 16, .row_tiles = 2, .unit_tiles = 2}};
     expect_right_search(resources);
+    expect_right_among_near_ties(resources);
 }
 
 TEST(Som, MatchesTheReferenceOnEveryKindOfMap) {

@@ -9,10 +9,6 @@
 namespace cleat::som {
 namespace {
 
-std::uint64_t round_up(std::uint64_t count, std::uint64_t step) {
-    return (count + step - 1) / step * step;
-}
-
 std::uint64_t depth_of(const Problem& problem, const Tuning& tuning) {
     return round_up(std::uint64_t{problem.quads} * (problem.has_gaps ? 2 : 1), tuning.tensor_search ? 4 : 1);
 }

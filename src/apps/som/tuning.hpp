@@ -5,6 +5,20 @@
 
 namespace cleat::som {
 
+inline std::uint64_t round_up(std::uint64_t count, std::uint64_t step) {
+    return (count + step - 1) / step * step;
+}
+
+/// The rows that one work-item of a GPU tallies.
+inline constexpr std::uint64_t tally_run = 16;
+
+/// A warp of the screen takes one tile of rows and one of units.
+struct ScreenShape {
+    std::uint32_t tile = 0;       ///< its rows or units, a multiple of 16 up to 64; 0 for no screen
+    std::uint32_t row_tiles = 1;  ///< of a work-group
+    std::uint32_t unit_tiles = 1; ///< of a work-group
+};
+
 /// The shape of the kernels on one device. A tile of scores belongs to one work-item, or on tensor cores to
 /// one warp.
 struct Tuning {
@@ -20,6 +34,7 @@ struct Tuning {
     std::uint32_t group_size = 64;    ///< of the kernels other than the search
     std::uint64_t batch_products = 0; ///< rows x units x features in one launch
     std::uint64_t loop_turns = UINT32_MAX; ///< that a work-item may take in all
+    ScreenShape screen;                    ///< only with `tensor_search`
 
     Grid grid(std::uint64_t items) const { return Grid{items}.in_groups_of(group_size).rounded_up(); }
     std::uint32_t group_rows() const { return panels * row_tiles * tile_rows; }

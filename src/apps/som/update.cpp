@@ -15,14 +15,18 @@ std::uint64_t tally_width(const Problem& problem) {
 
 } // namespace
 
-std::uint64_t Update::bytes(const Problem& problem) {
+std::uint64_t Update::bytes(const Problem& problem, const Tuning& tuning, std::uint64_t batch_rows) {
     const Lattice& lattice = problem.lattice;
-    return lattice.units() * tally_width(problem) * (2 * sizeof(Quad) + sizeof(TallyQuad)) +
+    const std::uint64_t grouping_words =
+        tuning.serial ? 0 : 2 * (std::uint64_t{lattice.units()} + 2) + 3 * batch_rows;
+    return grouping_words * sizeof(std::uint32_t) +
+           lattice.units() * tally_width(problem) * (2 * sizeof(Quad) + sizeof(TallyQuad)) +
            2 * sizeof(Quad) * problem.quads +
            WeightTable::lines(lattice) * (WeightTable::line_length(lattice) + 2) * sizeof(float);
 }
 
-Update::Update(const Queue& queue, const TunedProgram& tuned, const Problem& problem)
+Update::Update(const Queue& queue, const TunedProgram& tuned, const Problem& problem,
+               std::uint64_t batch_rows)
     : queue_{queue}, problem_{problem}, tuning_{tuned.tuning}, tally_{tuned.program.kernel("tally")},
       take_tallies_{tuned.program.kernel("take_tallies")}, smooth_{tuned.program.kernel("smooth")},
       move_units_{tuned.program.kernel("move_units")}, width_{tally_width(problem)}, origin_{queue.upload(
@@ -37,6 +41,16 @@ Update::Update(const Queue& queue, const TunedProgram& tuned, const Problem& pro
                                 problem.lattice.rows, problem.lattice.columns),
                     "choose another device"};
     }
+    if (!tuning_.serial) {
+        const std::vector<std::uint32_t> zeros(problem.lattice.units() + 2);
+        grouping_ = {tuned.program.kernel("count_rows"),
+                     tuned.program.kernel("reserve_places"),
+                     tuned.program.kernel("list_rows"),
+                     queue.upload(zeros),
+                     {queue, zeros.size()},
+                     {queue, batch_rows},
+                     {queue, batch_rows}};
+    }
 }
 
 void Update::clear() {
@@ -48,15 +62,27 @@ void Update::clear() {
 
 void Update::add(const View<const Quad>& rows, const View<const PairRecord>& matches) {
     is_clear_ = false;
-    const std::uint32_t has_gaps = problem_.has_gaps ? 1 : 0;
-    if (!tuning_.serial) {
-        queue_.run(tally_, tuning_.grid(4 * rows.size()), rows.as<const float>(), matches.size(),
-                   problem_.quads, matches, origin_, precision_, has_gaps, width_, tallies_);
-    } else {
-        const Grid owners = Grid{std::bit_ceil(queue_.device().info().compute_units)}.in_groups_of(1);
-        queue_.run(tally_, owners, rows, matches.size(), problem_.quads, matches, origin_.as<Quad>(),
-                   precision_.as<Quad>(), has_gaps, width_, tallies_.as<TallyQuad>());
+    if (grouping_) {
+        add_in_groups(*grouping_, rows, matches);
+        return;
     }
+    const Grid owners = Grid{std::bit_ceil(queue_.device().info().compute_units)}.in_groups_of(1);
+    queue_.run(tally_, owners, rows, matches.size(), problem_.quads, matches, origin_.as<Quad>(),
+               precision_.as<Quad>(), std::uint32_t{problem_.has_gaps}, width_, tallies_.as<TallyQuad>());
+}
+
+void Update::add_in_groups(const Grouping& grouping, const View<const Quad>& rows,
+                           const View<const PairRecord>& matches) const {
+    const std::uint64_t count = matches.size();
+    const std::uint32_t units = problem_.lattice.units();
+    queue_.run(grouping.count_rows, tuning_.grid(count), matches, count, units, grouping.counts,
+               grouping.ranks);
+    queue_.run(grouping.reserve_places, tuning_.grid(units + 1), units, grouping.counts, grouping.starts);
+    queue_.run(grouping.list_rows, tuning_.grid(count), matches, count, units, grouping.starts,
+               grouping.ranks, grouping.counts, grouping.list);
+    const std::uint64_t runs = round_up(count, tally_run) / tally_run;
+    queue_.run(tally_, tuning_.grid(runs * 4 * problem_.quads), rows.as<const float>(), count, problem_.quads,
+               grouping.list, origin_, precision_, std::uint32_t{problem_.has_gaps}, width_, tallies_);
 }
 
 void Update::set_tallies(const Tallies& tallies) {

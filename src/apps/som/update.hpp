@@ -3,6 +3,8 @@
 #include "apps/som/neighbourhood.hpp"
 #include "apps/som/search.hpp"
 
+#include <optional>
+
 namespace cleat::som {
 
 /// Sums of rows by their best unit, in fixed point: see kernels/tally.cl. They add up element by element.
@@ -12,10 +14,10 @@ using Tallies = std::vector<std::int64_t>;
 class Update {
 public:
     /// The device memory that it takes.
-    static std::uint64_t bytes(const Problem& problem);
+    static std::uint64_t bytes(const Problem& problem, const Tuning& tuning, std::uint64_t batch_rows);
 
     /// `problem` has to outlive this object.
-    Update(const Queue& queue, const TunedProgram& tuned, const Problem& problem);
+    Update(const Queue& queue, const TunedProgram& tuned, const Problem& problem, std::uint64_t batch_rows);
 
     void clear();
     void add(const View<const Quad>& rows, const View<const PairRecord>& matches);
@@ -28,6 +30,20 @@ public:
 
 private:
     using TallyQuad = std::array<std::int64_t, 4>;
+
+    /// What a GPU needs to list a batch's rows by their units.
+    struct Grouping {
+        Kernel count_rows;
+        Kernel reserve_places;
+        Kernel list_rows;
+        Buffer<std::uint32_t> counts;
+        Buffer<std::uint32_t> starts;
+        Buffer<std::uint32_t> ranks;
+        Buffer<std::array<std::uint32_t, 2>> list;
+    };
+
+    void add_in_groups(const Grouping& grouping, const View<const Quad>& rows,
+                       const View<const PairRecord>& matches) const;
 
     Queue queue_;
     const Problem& problem_;
@@ -45,6 +61,7 @@ private:
     Buffer<std::int64_t> tallies_;
     Buffer<float> weights_;
     Buffer<std::array<std::int32_t, 2>> spans_;
+    std::optional<Grouping> grouping_;
 };
 
 } // namespace cleat::som

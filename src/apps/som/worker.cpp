@@ -26,7 +26,8 @@ std::uint64_t choose_batch_rows(const Queue& queue, const Problem& problem, cons
     const std::uint64_t units = problem.lattice.units();
     const auto bytes_with = [&](std::uint64_t rows) {
         return (units + rows) * row_bytes + Search::bytes(problem, tuning, rows) +
-               (options.trains ? Update::bytes(problem) : 0);
+               (options.trains ? Update::bytes(problem, tuning, rows) : 0) +
+               (options.trains && Screen::suits(problem, tuning) ? Screen::bytes(problem, tuning, rows) : 0);
     };
     const DeviceInfo& device = queue.device().info();
     const std::uint64_t free = queue.context().memory_limit() - queue.context().memory_in_use();
@@ -66,7 +67,10 @@ Worker::Worker(const Queue& queue, const Problem& problem, const WorkerOptions& 
       codebook_{queue, std::uint64_t{problem.lattice.units()} * problem.quads},
       search_{queue, tuned_, problem, batch_rows_}, rows_{queue, problem, batch_rows_, options.trains} {
     if (options.trains) {
-        update_.emplace(queue, tuned_, problem);
+        update_.emplace(queue, tuned_, problem, batch_rows_);
+    }
+    if (options.trains && Screen::suits(problem, tuned_.tuning)) {
+        screen_.emplace(queue, tuned_, problem, batch_rows_);
     }
 }
 
@@ -76,7 +80,7 @@ std::vector<float> Worker::codebook() const {
 
 void Worker::set_codebook(std::span<const float> codebook) {
     queue_.write(codebook_, problem_.pad_codebook(codebook));
-    search_.use_codebook(codebook_);
+    note_new_codebook();
 }
 
 void Worker::tally(RowRange range, const BatchDone& done) {
@@ -85,7 +89,7 @@ void Worker::tally(RowRange range, const BatchDone& done) {
     for (std::uint64_t offset = 0; offset < range.count; offset += batch_rows_) {
         const RowRange batch{range.first + offset, std::min(batch_rows_, range.count - offset)};
         const View<const Quad> rows = rows_.fetch(batch);
-        update_->add(rows, search_.run(rows));
+        update_->add(rows, screen_ ? screen_->run(batch.first, rows) : search_.run(rows));
         std::exchange(previous, queue_.mark()).wait();
         done(batch.count);
     }
@@ -93,6 +97,10 @@ void Worker::tally(RowRange range, const BatchDone& done) {
 }
 
 void Worker::match(std::uint64_t first, std::span<Match> matches, const BatchDone& done) {
+    if (!search_has_codebook_) {
+        search_.use_codebook(codebook_);
+        search_has_codebook_ = true;
+    }
     for (std::uint64_t offset = 0; offset < matches.size(); offset += batch_rows_) {
         const RowRange batch{first + offset, std::min(batch_rows_, matches.size() - offset)};
         std::ranges::transform(queue_.download(search_.run(rows_.fetch(batch))), &matches[offset],
@@ -101,9 +109,18 @@ void Worker::match(std::uint64_t first, std::span<Match> matches, const BatchDon
     }
 }
 
+void Worker::note_new_codebook() {
+    search_has_codebook_ = !screen_;
+    if (screen_) {
+        screen_->use_codebook(codebook_);
+    } else {
+        search_.use_codebook(codebook_);
+    }
+}
+
 void Worker::step(const WeightTable& table) {
     update_->apply(table, codebook_);
-    search_.use_codebook(codebook_);
+    note_new_codebook();
     queue_.finish();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/som/row_cache.hpp"
+#include "apps/som/screen.hpp"
 #include "apps/som/update.hpp"
 
 namespace cleat::som {
@@ -38,12 +39,16 @@ public:
     void step(const WeightTable& table);
 
 private:
+    void note_new_codebook();
+
     Queue queue_;
     const Problem& problem_;
     TunedProgram tuned_;
     std::uint64_t batch_rows_;
     Buffer<Quad> codebook_;
     Search search_;
+    bool search_has_codebook_ = false;
+    std::optional<Screen> screen_;
     RowCache rows_;
     std::optional<Update> update_;
 };

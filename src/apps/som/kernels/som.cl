@@ -15,3 +15,7 @@
 #include "refine.cl"
 #include "smooth.cl"
 #include "tally.cl"
+
+#if SCREEN_TILE
+#include "screen.cl"
+#endif
