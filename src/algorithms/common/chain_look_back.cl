@@ -1,5 +1,5 @@
 // The chain in one pass, for devices on which a group that has started keeps running while another waits for
-// it. Tiles are handed out as groups start, so a tile only ever waits for running groups.
+// it.
 //
 // Each tile posts its own total at once, and later the total up to its end. It takes the second kind from the
 // tile WINDOW places back, and the first kind from those in between, a work-item for each. So every total is
@@ -8,8 +8,8 @@
 // The chain starts as zeros: a counter, and then the two kinds of post for every tile.
 #pragma once
 
+#include "between_groups.cl"
 #include "group_scan.cl"
-#include "zeros.cl"
 
 #define CHAIN_PARAMETERS ZEROS
 #define CHAIN zeros, next_zeros, zero_words
@@ -76,12 +76,8 @@ static Carry await_total(__global ulong* post) {
 }
 
 static Tile claim_tile(ulong count, CHAIN_PARAMETERS, __local uint* ticket) {
-    if (item_id() == 0) {
-        *ticket = get_num_groups(0) == 1 ? 0 : atomic_inc(zeros);
-    }
     CLEAR_NEXT_ZEROS();
-    sync_group();
-    return tile_at(*ticket, count);
+    return claim_next_tile(count, zeros, ticket);
 }
 
 static void offer_runs(Carry run_total, Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {

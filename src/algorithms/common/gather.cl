@@ -1,14 +1,14 @@
 // The total of one value from each group, in the same launch: the group that ends last adds them up, in their
-// order. No group waits for another. Only atomics cross between groups, so this holds on any device.
+// order. No group waits for another. So this holds on any device.
 //
 // It takes zeros for the counter, and for a Carry of each group.
 #pragma once
 
+#include "between_groups.cl"
 #include "group_scan.cl"
-#include "zeros.cl"
 
-/// Returns whether all other groups have posted theirs.
-static bool post_group_total(Carry total, __global uint* zeros) {
+/// Returns 0, which is known only once the words are in place.
+static uint post_group_total(Carry total, __global uint* zeros) {
     CarryWords carry;
     carry.value = total;
     uint replaced = 0;
@@ -16,23 +16,13 @@ static bool post_group_total(Carry total, __global uint* zeros) {
         replaced |=
             atomic_xchg(zeros + COUNTER_WORDS + get_group_id(0) * CARRY_WORDS + word, carry.words[word]);
     }
-    // Some drivers' fences reach no further than the group. `replaced` is 0, but is known only once the words
-    // are in place, so the count cannot overtake them.
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
-    return atomic_add(zeros, 1 + replaced) == get_num_groups(0) - 1;
+    return replaced;
 }
 
 static Carry posted_total(uint group, __global uint* zeros) {
     CarryWords carry;
     UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
-        __global uint* source = zeros + COUNTER_WORDS + (size_t)group * CARRY_WORDS + word;
-#if PTX
-        uint loaded;
-        __asm__ volatile("ld.volatile.global.u32 %0, [%1];" : "=r"(loaded) : "l"(source) : "memory");
-        carry.words[word] = loaded;
-#else
-        carry.words[word] = atomic_or(source, 0);
-#endif
+        carry.words[word] = posted_word(zeros + COUNTER_WORDS + (size_t)group * CARRY_WORDS + word);
     }
     return carry.value;
 }
@@ -45,11 +35,7 @@ static Total gather(Carry total, __global uint* zeros, __local uint* is_last, __
     if (groups == 1) {
         return followed_by(no_total(), total);
     }
-    if (item_id() == 0) {
-        *is_last = post_group_total(total, zeros);
-    }
-    sync_group();
-    if (!*is_last) {
+    if (!ends_last(item_id() == 0 ? post_group_total(total, zeros) : 0, zeros, is_last)) {
         return no_total();
     }
 

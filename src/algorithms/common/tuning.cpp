@@ -66,7 +66,7 @@ constexpr Tuning nvidia_tuning{
     .extreme = {256, 16},
     .scan = {256, 43, 0, 15},
     .copy_if = {256, 43, 64, 15},
-    .reduce_by_key = {256, 27, 0, 11},
+    .reduce_by_key = {256, 25, 0, 11},
     .histogram = {256, 16},
     .sort = {256, 36, 64, 16},
     .sort_by_key = {256, 36, 80, 16},

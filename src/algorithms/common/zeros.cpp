@@ -2,6 +2,8 @@
 
 #include "core/access.hpp"
 
+#include <cleat/transform.hpp>
+
 #include <algorithm>
 #include <bit>
 
@@ -18,15 +20,27 @@ std::uint64_t usual_word_count(std::uint64_t words) {
 } // namespace
 
 Zeros::Zeros(const Queue& queue, std::string_view algorithm, std::uint64_t words)
-    : words_{queue, algorithm, ElementType::uint32, usual_word_count(words), all_zeros},
-      next_words_{queue, algorithm, ElementType::uint32, usual_word_count(words)} {
-    if (!words_.is_filled()) {
-        Access::write(queue, words_.region(), std::vector<std::byte>(words_.region().size()));
+    : arrays_{ScratchArray{queue, algorithm, ElementType::uint32, usual_word_count(words), all_zeros},
+              ScratchArray{queue, algorithm, ElementType::uint32, usual_word_count(words)}} {
+    const ScratchArray& first = arrays_.front();
+    if (first.is_filled()) {
+        return;
+    }
+    // Uploading a few is quicker than building a kernel.
+    if (constexpr std::uint64_t few_bytes = 256 << 10; first.region().size() <= few_bytes) {
+        Access::write(queue, first.region(), std::vector<std::byte>(first.region().size()));
+    } else {
+        fill(queue, first.array(), typed(std::uint32_t{0}));
     }
 }
 
 void Zeros::note_launch() {
-    next_words_.leave_with(std::string{all_zeros});
+    arrays_.at(1 - turn_).leave_with(std::string{all_zeros});
+}
+
+void Zeros::take_next() {
+    turn_ = 1 - turn_;
+    arrays_.at(turn_).leave_with({});
 }
 
 } // namespace cleat::detail

@@ -15,15 +15,18 @@ public:
     /// At least `words` of 32 bits.
     Zeros(const Queue& queue, std::string_view algorithm, std::uint64_t words);
 
-    const ScratchArray& words() const { return words_; }
-    const ScratchArray& next_words() const { return next_words_; }
+    const ScratchArray& words() const { return arrays_.at(turn_); }
+    const ScratchArray& next_words() const { return arrays_.at(1 - turn_); }
 
     /// To be called once a kernel that clears next_words() is in the queue.
     void note_launch();
 
+    /// Makes the words that the last launch cleared those for the next.
+    void take_next();
+
 private:
-    ScratchArray words_;
-    ScratchArray next_words_;
+    std::array<ScratchArray, 2> arrays_;
+    std::size_t turn_ = 0;
 };
 
 } // namespace cleat::detail

@@ -4,6 +4,7 @@
 #define SERIAL_BATCH 16
 
 #include "../common/batch.cl"
+#include "../common/between_groups.cl"
 #include "../common/counters.cl"
 
 // Each defines guess_bin(), which has no branch, and settle_bin(), which turns the guess into the bin. An
@@ -37,19 +38,16 @@ static void add_slots(__local const uint* counters, uint copies, ulong8 layout, 
     }
 }
 
-/// Each group takes `share` tiles. A lone group may be asked to clear the counts first.
+/// Each group takes `share` tiles. The `counts` start as 0, unless the kernel `gathers`: then the groups add
+/// to the zeros, and the last to end copies them. That is for fewer than 2^32 elements.
 GROUP_KERNEL void count_bins(__global const STORED* input, ulong input_offset, ulong count, uint share,
                              ulong8 layout, __global const ELEMENT* edges, __global ulong* counts,
-                             ulong counts_offset, uint bins, uint cleared_counts, __local uint* counters,
+                             ulong counts_offset, uint bins, uint gathers, ZEROS, __local uint* counters,
                              uint copies) {
+    __local uint is_last;
+    CLEAR_NEXT_ZEROS();
     counts += counts_offset;
-    for (uint bin = item_id(); bin < cleared_counts; bin += GROUP_SIZE) {
-        counts[bin] = 0;
-    }
     clear_counters(counters, LOCAL_SLOTS ? (BYTE_SLOTS ? 256 : bins + 1) * copies : 0);
-#if !SERIAL
-    barrier(CLK_GLOBAL_MEM_FENCE);
-#endif
     for (uint index = get_group_id(0) * share; index < end_of_share(share, count); ++index) {
         const Tile tile = tile_at(index, count);
         for (uint start = item_id(); start < tile.size; start += BATCH_STRIDE) {
@@ -73,6 +71,17 @@ GROUP_KERNEL void count_bins(__global const STORED* input, ulong input_offset, u
         }
     }
 #if LOCAL_SLOTS
-    add_slots(counters, copies, layout, edges, counts, bins);
+    __global ulong* gathered = (__global ulong*)(zeros + COUNTER_WORDS);
+    add_slots(counters, copies, layout, edges, gathers ? gathered : counts, bins);
+    if (gathers) {
+#if !SERIAL
+        barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+        if (ends_last(0, zeros, &is_last)) {
+            for (uint bin = item_id(); bin < bins; bin += GROUP_SIZE) {
+                counts[bin] = posted_word((__global uint*)(gathered + bin));
+            }
+        }
+    }
 #endif
 }

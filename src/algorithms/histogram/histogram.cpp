@@ -83,13 +83,14 @@ void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& 
     edges.leave_with(std::move(name));
 
     const Shares shares = program.shares();
-    const bool clears_itself = shares.groups == 1 && bins <= program.tile_size();
-    if (!clears_itself) {
+    const bool gathers = copies != 0 && bins <= program.tile_size() && input.size() <= UINT32_MAX;
+    if (!gathers) {
         clear_counts();
     }
+    Zeros zeros{queue, algorithm, counter_words + (gathers ? 2 * std::uint64_t{bins} : 0)};
     program.run("count_bins", shares.groups,
                 {elements, elements.size(), shares.tiles, layout->values, &edges, counts, bins,
-                 clears_itself ? bins : 0, Local<std::uint32_t>{std::max<std::uint64_t>(1, slots * copies)},
+                 gathers ? 1U : 0U, &zeros, Local<std::uint32_t>{std::max<std::uint64_t>(1, slots * copies)},
                  copies});
 }
 

@@ -21,19 +21,34 @@ void sort_by_digits(const Sorting& sorting) {
     program.define("WIDEST", widest);
     program.define("INDEX", index);
     program.define("DIGIT_BITS", digit_bits);
+    // A tile's post has 30 bits for a count.
+    const bool may_look_back = program.tuning().look_back != 0 && count < std::uint64_t{1} << 30;
+    program.define("MAY_LOOK_BACK", may_look_back ? 1 : 0);
     program.build();
 
     const std::uint64_t tiles = program.tiles();
     const ScratchArray spare_keys{queue, sorting.algorithm, keys.type, count};
     const ScratchArray spare_values{queue, sorting.algorithm, sorting.values.type, sorting.values.size()};
+    const std::uint64_t passes = 8 * traits_of(keys.type).size / digit_bits;
+    Zeros census{queue, sorting.algorithm, counter_words + (passes << digit_bits)};
+    const auto scatter = [&](std::uint64_t pass, const LaunchValue& places) {
+        program.run("scatter", tiles,
+                    {keys, &spare_keys, sorting.values, &spare_values, count, pass, &census.words(), places});
+    };
+    if (may_look_back && program.group_size() > 1) {
+        Zeros posts{queue, sorting.algorithm, counter_words + (tiles << digit_bits)};
+        program.run("take_census", program.shares().groups, {keys, count, program.shares().tiles, &census});
+        for (std::uint64_t pass = 0; pass < passes; ++pass) {
+            scatter(pass, &posts);
+            posts.take_next();
+        }
+        return;
+    }
     const ScratchArray places{queue, sorting.algorithm, index, tiles << digit_bits};
-    Zeros varying{queue, sorting.algorithm, 1};
-    for (std::uint64_t pass = 0; pass < 8 * traits_of(keys.type).size / digit_bits; ++pass) {
-        program.run("count_digits", tiles, {keys, &spare_keys, count, pass, &varying, &places});
+    for (std::uint64_t pass = 0; pass < passes; ++pass) {
+        program.run("count_digits", tiles, {keys, &spare_keys, count, pass, &census, &places});
         scan(queue, places.array(), places.array(), TypedValue{.type = index}, "a + b");
-        program.run(
-            "scatter", tiles,
-            {keys, &spare_keys, sorting.values, &spare_values, count, pass, &varying.words(), &places});
+        scatter(pass, &places);
     }
 }
 

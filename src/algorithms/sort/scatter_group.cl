@@ -2,13 +2,6 @@
 // work-items write neighbouring keys. Each warp holds ITEMS consecutive rows of WARP keys.
 #pragma once
 
-typedef uint Carry;
-
-static Carry combine(Carry earlier, Carry later) {
-    return earlier + later;
-}
-
-#include "../common/group_scan.cl"
 #include "../common/prefetch.cl"
 #include "warp_places.cl"
 
@@ -31,20 +24,26 @@ static void load_keys(__global const KEY* keys, uint size, KEY* own_keys) {
 }
 
 /// Turns the warps' counts of each digit into their first places in the sorted tile, and sets `moves` to how
-/// far each digit's keys go from there. The whole group calls this.
-static void lay_out_tile(__local uint* counters, Tile tile, __global const INDEX* places,
-                         __local INDEX* moves, __local Carry* cells) {
+/// far each digit's keys are known to go from there. `owned` gets the tile's counts of the caller's digits.
+/// The whole group calls this.
+static void lay_out_tile(__local uint* counters, Tile tile, uint pass, __global const uint* census,
+                         PLACE_PARAMETERS, uint* owned, __local INDEX* moves, __local Carry* cells) {
     const uint first_digit = item_id() * OWNED_DIGITS;
     INDEX targets[OWNED_DIGITS];
     UNROLLED for (uint k = 0; k < OWNED_DIGITS; ++k) {
-        targets[k] = first_digit < DIGITS ? places[place_index(first_digit + k, tile)] : 0;
+        targets[k] = first_digit < DIGITS ? known_place(first_digit + k, tile, pass, census, PLACES) : 0;
     }
     sync_group();
 
     uint owned_keys = 0;
     if (first_digit < DIGITS) {
-        UNROLLED for (uint k = 0; k < OWNED_DIGITS * WARPS; ++k) {
-            owned_keys += counters[k % WARPS * WARP_COUNTERS + first_digit + k / WARPS];
+        UNROLLED for (uint k = 0; k < OWNED_DIGITS; ++k) {
+            owned[k] = 0;
+            UNROLLED for (uint warp = 0; warp < WARPS; ++warp) {
+                owned[k] += counters[warp * WARP_COUNTERS + first_digit + k];
+            }
+            offer_digit(first_digit + k, owned[k], tile, PLACES);
+            owned_keys += owned[k];
         }
     }
     scan_group(owned_keys, cells);
@@ -62,6 +61,16 @@ static void lay_out_tile(__local uint* counters, Tile tile, __global const INDEX
         }
     }
     sync_group();
+}
+
+/// The later this is called, the less it waits.
+static void settle_moves(const uint* owned, Tile tile, PLACE_PARAMETERS, __local INDEX* moves) {
+    const uint first_digit = item_id() * OWNED_DIGITS;
+    if (ONE_SWEEP && first_digit < DIGITS) {
+        UNROLLED for (uint k = 0; k < OWNED_DIGITS; ++k) {
+            moves[first_digit + k] += awaited_place(first_digit + k, owned[k], tile, PLACES);
+        }
+    }
 }
 
 /// Leaves the digits of the caller's stripe in `digits`, four to a word.
@@ -100,10 +109,11 @@ static void move_values(__global const VALUE* values, uint size, const uint* til
     }
 }
 
-static void scatter_tile(__global const KEY* keys, __global const VALUE* values, Tile tile, uint shift,
-                         __global const INDEX* places, __global KEY* sorted_keys,
+static void scatter_tile(__global const KEY* keys, __global const VALUE* values, Tile tile, uint pass,
+                         __global const uint* census, PLACE_PARAMETERS, __global KEY* sorted_keys,
                          __global VALUE* sorted_values, __local Slot* slots, __local uint* counters,
                          __local INDEX* moves, __local uint* cells) {
+    const uint shift = pass * DIGIT_BITS;
     prefetch_ahead(keys, sizeof(KEY), tile);
     if (HAS_VALUES) {
         prefetch_tile(values, sizeof(VALUE), tile.index);
@@ -122,7 +132,8 @@ static void scatter_tile(__global const KEY* keys, __global const VALUE* values,
     UNROLLED for (uint row = 0; row < ITEMS; ++row) {
         count_one(warp_counters + digit_of(own_keys[row], shift));
     }
-    lay_out_tile(counters, tile, places, moves, cells);
+    uint owned[OWNED_DIGITS];
+    lay_out_tile(counters, tile, pass, census, PLACES, owned, moves, cells);
 
     uint tile_places[ITEMS];
 #if PTX // some compilers take seconds over the copies of a barrier
@@ -132,6 +143,7 @@ static void scatter_tile(__global const KEY* keys, __global const VALUE* values,
         tile_places[row] = take_place(digit_of(own_keys[row], shift), warp_counters);
         slots[tile_places[row]] = own_keys[row];
     }
+    settle_moves(owned, tile, PLACES, moves);
     sync_group();
 
     uint digits[(ITEMS + 3) / 4];

@@ -15,13 +15,14 @@ static void prefetch_next_line(__global const void* target) {
 #endif
 }
 
-static void scatter_tile(__global const KEY* keys, __global const VALUE* values, Tile tile, uint shift,
-                         __global const INDEX* places, __global KEY* sorted_keys,
+static void scatter_tile(__global const KEY* keys, __global const VALUE* values, Tile tile, uint pass,
+                         __global const uint* census, PLACE_PARAMETERS, __global KEY* sorted_keys,
                          __global VALUE* sorted_values, __local Slot* slots, __local uint* counters,
                          __local INDEX* moves, __local uint* cells) {
+    const uint shift = pass * DIGIT_BITS;
     INDEX next_place[DIGITS];
     for (uint digit = 0; digit < DIGITS; ++digit) {
-        next_place[digit] = places[place_index(digit, tile)];
+        next_place[digit] = known_place(digit, tile, pass, census, PLACES);
     }
     keys += tile.first;
     values += HAS_VALUES ? tile.first : 0;
