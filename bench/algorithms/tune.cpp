@@ -75,10 +75,15 @@ void run(const Queue& queue, const Arguments& arguments) {
         for (std::vector<std::string>& row : rows) {
             const detail::TuningOverride trial{tuning_of(row.front(), work.task, queue.device().info())};
             const Entry entry = tried->entry(work);
-            const double seconds = median_seconds(
-                {entry.run}, 1, [&](std::size_t) { entry.prepare(); }, 3 * runs_for(work))[0];
-            require(workbench.agree(work, {*usual, expected}, {*tried, entry}), row.front());
-            row.push_back(fmt::format("{:.1f}", 1e6 * seconds));
+            try {
+                const double seconds = median_seconds(
+                    {entry.run}, 1, [&](std::size_t) { entry.prepare(); }, 3 * runs_for(work))[0];
+                require(workbench.agree(work, {*usual, expected}, {*tried, entry}), row.front());
+                row.push_back(fmt::format("{:.1f}", 1e6 * seconds));
+            } catch (const Error& error) { // such as a tile that does not fit
+                const std::string_view message = error.what();
+                row.emplace_back(message.substr(0, message.find('\n')));
+            }
         }
     }
     print_header(columns);

@@ -163,6 +163,10 @@ void ArgumentBinding::bind(const Argument& argument) {
 
 void ArgumentBinding::bind_value(const Argument& argument) {
     const std::optional<ValueType>& declared = parameter().type;
+    if (declared && argument.type.scalar && argument.type.scalar == declared->scalar &&
+        argument.type.size == declared->size) {
+        return set(argument.type.size, argument.value);
+    }
     if (declared && !same_layout(argument.type, *declared) &&
         !(is_integer(*declared) && is_integer(argument.type))) {
         reject("was given " + describe_argument(argument), type_advice(parameter()));

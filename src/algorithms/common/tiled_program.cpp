@@ -21,6 +21,25 @@ std::uint64_t items_in(const Tuning& tuning, const Tiling& tiling) {
     return must_be_odd && items % 2 == 0 ? items - 1 : items;
 }
 
+template <typename Value>
+std::uint64_t identity_of(Value value) {
+    if constexpr (std::same_as<Value, std::string_view>) {
+        return reinterpret_cast<std::uintptr_t>(value.data());
+    } else {
+        return static_cast<std::uint64_t>(value);
+    }
+}
+
+template <typename Value>
+std::string flags_defining(std::string_view macro, Value value) {
+    if constexpr (std::same_as<Value, ElementType>) {
+        return fmt::format(" -D {0}={1} -D {0}_BITS={2}", macro, traits_of(value).opencl_name,
+                           traits_of(bits_of(value)).opencl_name);
+    } else {
+        return fmt::format(" -D {}={}", macro, value);
+    }
+}
+
 template <typename Plain>
 void append_bytes(std::string& key, const Plain& value) {
     key.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -35,21 +54,20 @@ TiledProgram::TiledProgram(const Queue& queue, std::string_view algorithm, std::
     if (TileShape& shape = tuning_.*tiling.shape; shape.short_words != 0 && tiles() < tuning_.few_tiles) {
         shape.words = shape.short_words;
     }
-    definitions_.reserve(320);
+    definitions_.reserve(16);
 }
 
 void TiledProgram::define(std::string_view macro, std::string_view value) {
-    definitions_.append(" -D ").append(macro).append("=").append(value);
+    definitions_.push_back({macro, value});
 }
 
 void TiledProgram::define(std::string_view macro, std::uint64_t value) {
-    define(macro, std::to_string(value));
+    definitions_.push_back({macro, value});
 }
 
 void TiledProgram::define(std::string_view macro, ElementType type) {
     require_type(type);
-    define(macro, traits_of(type).opencl_name);
-    definitions_.append(" -D ").append(macro).append("_BITS=").append(traits_of(bits_of(type)).opencl_name);
+    definitions_.push_back({macro, type});
 }
 
 void TiledProgram::define_order(ElementType key, bool descending) {
@@ -123,8 +141,9 @@ Shares TiledProgram::shares() const {
     // The upper bound keeps loops and counters short.
     constexpr std::uint64_t most_tiles = 256;
     const std::uint64_t all = tiles();
-    const std::uint64_t share =
-        std::clamp<std::uint64_t>((all + tuning_.sharing_groups - 1) / tuning_.sharing_groups, 1, most_tiles);
+    const std::uint64_t groups =
+        std::max<std::uint64_t>(1, tuning_.sharing_groups / ((group_size() + 255) / 256));
+    const std::uint64_t share = std::clamp<std::uint64_t>((all + groups - 1) / groups, 1, most_tiles);
     return {.groups = (all + share - 1) / share, .tiles = share};
 }
 
@@ -147,12 +166,16 @@ void TiledProgram::require_type(ElementType type) const {
 
 std::string TiledProgram::key() const {
     std::string key;
-    key.reserve(definitions_.size() + 160);
+    key.reserve(16 * definitions_.size() + 160);
     append_bytes(key, source_.data());
     append_bytes(key, std::array<std::uint64_t, 5>{group_size(), items_in(tuning_, tiling_),
                                                    (tuning_.*tiling_.shape).registers, tuning_.look_back,
                                                    tuning_.ptx ? 1U : 0U});
-    key.append(definitions_).push_back('\0');
+    append_bytes(key, definitions_.size());
+    for (const auto& [macro, value] : definitions_) {
+        const auto word = [](auto alternative) { return identity_of(alternative); };
+        append_bytes(key, std::array{identity_of(macro), std::visit(word, value)});
+    }
     if (function_) {
         append_bytes(key, function_->variables.size());
         for (const auto& [name, type] : function_->variables) {
@@ -169,9 +192,13 @@ ProgramText TiledProgram::text_for(std::size_t most_items) const {
     const TileShape& shape = tuning.*tiling_.shape;
     // Without -w, some drivers print the number of warnings on standard error.
     std::string flags =
-        fmt::format("-w -D GROUP_SIZE={} -D ITEMS={} -D PTX={:d} -D LOOK_BACK={} -D PREFETCH_TILES={}{}",
+        fmt::format("-w -D GROUP_SIZE={} -D ITEMS={} -D PTX={:d} -D LOOK_BACK={} -D PREFETCH_TILES={}",
                     shape.group_size, items_in(tuning, tiling_), tuning.ptx, tuning.look_back,
-                    tuning.ptx ? queue_.device().info().compute_units : 0, definitions_);
+                    tuning.ptx ? queue_.device().info().compute_units : 0);
+    for (const Definition& definition : definitions_) {
+        flags +=
+            std::visit([&](auto value) { return flags_defining(definition.macro, value); }, definition.value);
+    }
     if (shape.registers != 0) {
         flags += fmt::format(" -cl-nv-maxrregcount={}", shape.registers);
     }

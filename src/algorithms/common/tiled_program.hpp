@@ -37,6 +37,7 @@ public:
     TiledProgram(const Queue& queue, std::string_view algorithm, std::string_view source,
                  const Tiling& tiling);
 
+    /// The texts are literals: a program is found again by their addresses.
     void define(std::string_view macro, std::string_view value);
     void define(std::string_view macro, std::uint64_t value);
 
@@ -70,6 +71,11 @@ public:
     void run(std::string_view kernel, std::uint64_t groups, const LaunchValues& values) const;
 
 private:
+    struct Definition {
+        std::string_view macro;
+        std::variant<std::string_view, std::uint64_t, ElementType> value;
+    };
+
     void require_type(ElementType type) const;
     std::string key() const;
     ProgramText text_for(std::size_t most_items) const;
@@ -79,7 +85,7 @@ private:
     std::string_view source_;
     Tiling tiling_;
     Tuning tuning_;
-    std::string definitions_;
+    std::vector<Definition> definitions_;
     std::optional<UserFunction> function_;
     std::shared_ptr<const LibraryProgram> built_;
 };

@@ -60,6 +60,7 @@ constexpr Tuning nvidia_tuning{
     .look_back = 128,
     .few_tiles = 200,
     .sharing_groups = 1056,
+    .counter_bytes = 34000,
     .merged_keys = 2048,
     .transform = {128, 4},
     .reduce = {256, 15},
@@ -67,9 +68,9 @@ constexpr Tuning nvidia_tuning{
     .scan = {256, 43, 0, 15},
     .copy_if = {256, 43, 64, 15},
     .reduce_by_key = {256, 25, 0, 11},
-    .histogram = {256, 16},
+    .histogram = {1024, 8},
     .sort = {256, 36, 64, 16},
-    .sort_by_key = {256, 36, 80, 16},
+    .sort_by_key = {384, 20, 56, 12},
     .merge = {256, 4},
 };
 

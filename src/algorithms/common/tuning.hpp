@@ -30,7 +30,8 @@ struct Tuning {
     /// Fewer full tiles than this would leave much of the device idle.
     unsigned few_tiles = 0;
 
-    /// The most groups that share an array, where the end of a group costs as much as a tile.
+    /// The most groups that share an array, where the end of a group costs as much as a tile. A group
+    /// counts once for every 256 work-items.
     unsigned sharing_groups = 1024;
 
     /// The local memory that a histogram fills with copies of its counters.

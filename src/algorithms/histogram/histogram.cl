@@ -7,8 +7,10 @@
 #include "../common/between_groups.cl"
 #include "../common/counters.cl"
 
-// Each defines guess_bin(), which has no branch, and settle_bin(), which turns the guess into the bin. An
-// element that is in no bin gets `bins`.
+#define UNSURE UINT_MAX
+
+// Each defines guess_bin(), which has no branch, and settle_bin(), which turns a guess of UNSURE into the
+// bin. An element that is in no bin gets `bins`.
 #if TABLE_BINS
 #include "table_bins.cl"
 #else
@@ -54,11 +56,17 @@ GROUP_KERNEL void count_bins(__global const STORED* input, ulong input_offset, u
             ELEMENT batch[BATCH];
             const uint loaded = load_batch(input + input_offset, tile, start, batch);
             uint slots[BATCH];
+            uint highest = 0;
             UNROLLED for (uint k = 0; k < BATCH; ++k) {
                 slots[k] = BYTE_SLOTS ? (uchar)batch[k] : guess_bin(batch[k], layout, bins);
+                highest = max(highest, slots[k]);
+            }
+            if (TABLE_BINS && !BYTE_SLOTS && highest == UNSURE) {
+                UNROLLED for (uint k = 0; k < BATCH; ++k) {
+                    slots[k] = settle_bin(slots[k], batch[k], layout, edges);
+                }
             }
             UNROLLED for (uint k = 0; k < BATCH; ++k) {
-                slots[k] = BYTE_SLOTS ? slots[k] : settle_bin(slots[k], batch[k], layout, edges);
 #if LOCAL_SLOTS
                 count_one(counters + slots[k] * copies + ((SERIAL ? k : item_id()) & (copies - 1)));
 #else

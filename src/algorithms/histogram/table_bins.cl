@@ -2,7 +2,6 @@
 // element. Arithmetic places it to within a margin, so only elements close to an edge look at the table.
 #pragma once
 
-#define UNSURE UINT_MAX
 #define REAL_IN(word) AS(REAL, (REAL_BITS)(word))
 
 // The table of an integer holds distances from the lowest one that counts.

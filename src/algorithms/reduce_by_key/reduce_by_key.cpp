@@ -27,7 +27,7 @@ std::uint64_t reduce_by_key(const Queue& queue, const TypedRegion& keys, const T
     program.define("ELEMENT", values.type);
     program.define("WIDEST", widest);
     program.define("CARRY_HALF", carry_half);
-    program.define("CARRY", std::string{traits_of(carry_half).opencl_name} + "2");
+    program.define("CARRY", carry_half == ElementType::uint64 ? "ulong2" : "uint2");
     program.define(operation_function(values.type, operation));
 
     const ScratchArray stretches{queue, algorithm, ElementType::uint64, 1};

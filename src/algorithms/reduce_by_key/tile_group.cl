@@ -1,9 +1,11 @@
 // A GPU's half of reduce_by_key.cl. The tile's keys, its values and its totals take turns in `slots`.
 #pragma once
 
-/// Sets `run` to the caller's values, and returns a bit for each that is a head. The whole group calls this.
-static uint load_run(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
-                     __local WIDEST* slots, ELEMENT* run) {
+/// Leaves the values in `slots`, and returns a bit for each of the caller's run that is a head. The whole
+/// group calls this.
+static uint stage_values(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
+                         __local WIDEST* slots) {
+    ELEMENT stripe[ITEMS];
     __local KEY* staged_ranks = (__local KEY*)slots;
     __local ELEMENT* staged_values = (__local ELEMENT*)slots;
     keys += tile.first;
@@ -13,14 +15,14 @@ static uint load_run(__global const KEY* keys, __global const ELEMENT* values, T
     if (tile.size == TILE_SIZE) {
         UNROLLED for (uint k = 0; k < ITEMS; ++k) {
             (staged_ranks + item_id())[k * GROUP_SIZE] = rank_of((keys + item_id())[k * GROUP_SIZE]);
-            run[k] = (values + item_id())[k * GROUP_SIZE];
+            stripe[k] = (values + item_id())[k * GROUP_SIZE];
         }
     } else {
         // The last key fills the tile up, and so makes no head.
         UNROLLED for (uint k = 0; k < ITEMS; ++k) {
             const uint i = min(k * GROUP_SIZE + item_id(), tile.size - 1);
             (staged_ranks + item_id())[k * GROUP_SIZE] = rank_of(keys[i]);
-            run[k] = values[i];
+            stripe[k] = values[i];
         }
     }
     sync_group();
@@ -35,23 +37,19 @@ static uint load_run(__global const KEY* keys, __global const ELEMENT* values, T
     sync_group();
 
     UNROLLED for (uint k = 0; k < ITEMS; ++k) {
-        (staged_values + item_id())[k * GROUP_SIZE] = run[k];
+        (staged_values + item_id())[k * GROUP_SIZE] = stripe[k];
     }
     sync_group();
-    UNROLLED for (uint i = 0; i < ITEMS; ++i) {
-        run[i] = (staged_values + run_start())[i];
-    }
     return heads;
 }
 
-/// Turns each value into the total since the last head or the run's start, and returns the run's carry.
-static Carry scan_run(ELEMENT* run, uint heads, uint size) {
+/// Sets `run` to the totals since the last head or the run's start, and returns the run's carry.
+static Carry scan_run(__local const WIDEST* slots, uint heads, uint size, ELEMENT* run) {
+    __local const ELEMENT* values = (__local const ELEMENT*)slots + run_start();
+    run[0] = values[0];
     UNROLLED for (uint i = 1; i < ITEMS; ++i) {
-        if (i >= size) {
-            run[i] = run[i - 1];
-        } else if ((heads & 1U << i) == 0) {
-            run[i] = operation(run[i - 1], run[i]);
-        }
+        const ELEMENT value = values[i];
+        run[i] = i >= size ? run[i - 1] : heads & 1U << i ? value : operation(run[i - 1], value);
     }
     return carry_of(popcount(heads), run[ITEMS - 1]);
 }
@@ -59,8 +57,8 @@ static Carry scan_run(ELEMENT* run, uint heads, uint size) {
 static Carry summarize_run(__global const KEY* keys, __global const ELEMENT* values, Tile tile,
                            __local WIDEST* slots) {
     ELEMENT run[ITEMS];
-    const uint heads = load_run(keys, values, tile, slots, run);
-    return scan_run(run, heads, run_size(tile));
+    const uint heads = stage_values(keys, values, tile, slots);
+    return scan_run(slots, heads, run_size(tile), run);
 }
 
 /// Gives each head of the tile its place, and the tile's part of the total that ends before it, so that the
@@ -85,8 +83,8 @@ static Carry sweep_tile(__global const KEY* keys, __global const ELEMENT* values
                         __local WIDEST* slots, __local ushort* head_places, __local Carry* cells) {
     __local ELEMENT* ended = (__local ELEMENT*)slots;
     ELEMENT run[ITEMS];
-    const uint heads = load_run(keys, values, tile, slots, run);
-    offer_runs(scan_run(run, heads, run_size(tile)), tile, CHAIN, cells);
+    const uint heads = stage_values(keys, values, tile, slots);
+    offer_runs(scan_run(slots, heads, run_size(tile), run), tile, CHAIN, cells);
     list_heads(run, heads, up_to_item(no_total(), cells), ended, head_places);
     const Carry in_tile = total_of_first(run_count(tile), cells);
     const Total before = before_tile(tile, CHAIN, cells);

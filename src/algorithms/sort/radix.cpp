@@ -38,9 +38,10 @@ void sort_by_digits(const Sorting& sorting) {
     if (may_look_back && program.group_size() > 1) {
         Zeros posts{queue, sorting.algorithm, counter_words + (tiles << digit_bits)};
         program.run("take_census", program.shares().groups, {keys, count, program.shares().tiles, &census});
-        for (std::uint64_t pass = 0; pass < passes; ++pass) {
-            scatter(pass, &posts);
+        scatter(0, &posts);
+        for (std::uint64_t pass = 1; pass < passes; ++pass) {
             posts.take_next();
+            scatter(pass, &posts);
         }
         return;
     }

@@ -55,11 +55,6 @@ Tuning portable_gpu_tuning(const DeviceInfo& device, std::uint32_t group) {
             .batch_products = std::uint64_t{device.compute_units} << 31};
 }
 
-std::uint32_t knob(const char* name, std::uint32_t usual) {
-    const char* v = std::getenv(name);
-    return v ? static_cast<std::uint32_t>(std::atoi(v)) : usual;
-} // KNOB
-
 /// Measured on an H200. Long rows do not stay in the cache, so there several warps share them.
 Tuning tensor_tuning(const DeviceInfo& device, std::uint32_t quads) {
     const bool long_rows = quads > 32;
@@ -71,7 +66,7 @@ Tuning tensor_tuning(const DeviceInfo& device, std::uint32_t quads) {
             .unit_tiles = long_rows ? 4U : 1U,
             .group_size = 128,
             .batch_products = std::uint64_t{device.compute_units} << 33,
-            .screen = long_rows ? ScreenShape{64, knob("ROWT", 2), knob("UNITT", 2)} : ScreenShape{}};
+            .screen = long_rows ? ScreenShape{64, 2, 2} : ScreenShape{}};
 }
 
 TunedProgram build_for_any_gpu(const Queue& queue) {
@@ -96,12 +91,10 @@ TunedProgram build_program(const Queue& queue, const Tuning& tuning) {
     const std::string flags = fmt::format(
         "-D TENSOR_SEARCH={:d} -D PTX={:d} -D WIDTH={} -D SCORES=float{} -D UNITS=uint{} -D TILE_ROWS={} "
         "-D TILE_UNITS={} -D ROW_TILES={} -D UNIT_TILES={} -D PANELS={} -D SERIAL={:d} -D STRIP={} -D "
-        "TERM_RANGE={:.1f}f -D SCREEN_TILE={} -D SCREEN_ROW_TILES={} -D SCREEN_UNIT_TILES={} -D TALLY_RUN={} "
-        "-D SCREEN_UNROLL={} -D SCREEN_AHEAD={}",
+        "TERM_RANGE={:.1f}f -D SCREEN_TILE={} -D SCREEN_ROW_TILES={} -D SCREEN_UNIT_TILES={} -D TALLY_RUN={}",
         tuning.tensor_search, tuning.ptx, tuning.width, width, width, tuning.tile_rows, tuning.tile_units,
         tuning.row_tiles, tuning.unit_tiles, tuning.panels, tuning.serial, smoothing_strip, term_range,
-        tuning.screen.tile, tuning.screen.row_tiles, tuning.screen.unit_tiles, tally_run, knob("UNROLL", 1),
-        knob("AHEAD", 0));
+        tuning.screen.tile, tuning.screen.row_tiles, tuning.screen.unit_tiles, tally_run);
     return {tuning, Program{queue, kernels::som, flags}};
 }
 

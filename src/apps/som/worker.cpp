@@ -39,7 +39,7 @@ std::uint64_t choose_batch_rows(const Queue& queue, const Problem& problem, cons
     }
     const std::uint64_t row_scratch = bytes_with(1) - bytes_with(0);
     const std::uint64_t scratch =
-        std::min({(free - bytes_with(0)) / 4, device.max_buffer, std::uint64_t{1} << 29});
+        std::min({(free - bytes_with(0)) / 4, device.max_buffer, std::uint64_t{1} << 30});
     const std::uint64_t brief =
         std::max(tuning.batch_products / (units * problem.rows.features), 4 * least * device.compute_units);
     return std::max(least, std::bit_floor(std::min({scratch / row_scratch, brief, options.grain})));

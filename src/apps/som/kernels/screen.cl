@@ -96,7 +96,7 @@ screen(const __global uint4* restrict rows, const __global float2* restrict row_
     }
     rows += first_row * 4 * steps;
     units += first_unit * 4 * steps;
-#pragma unroll SCREEN_UNROLL
+#pragma unroll 2
     for (uint step = 0; step < steps; ++step, rows += 4 * SCREEN_TILE, units += 4 * SCREEN_TILE) {
         Operand row_terms[SCREEN_OPERANDS];
         Operand unit_terms[SCREEN_OPERANDS];
@@ -105,16 +105,6 @@ screen(const __global uint4* restrict rows, const __global float2* restrict row_
             row_terms[i] = load_operand(rows + 32 * i, lane);
             unit_terms[i] = load_operand(units + 32 * i, lane);
         }
-#if PTX && SCREEN_AHEAD
-        if (step + SCREEN_AHEAD < steps) {
-            __asm__ volatile("prefetch.global.L1 [%0];"
-                             :
-                             : "l"(rows + SCREEN_AHEAD * 4 * SCREEN_TILE + 8 * lane));
-            __asm__ volatile("prefetch.global.L1 [%0];"
-                             :
-                             : "l"(units + SCREEN_AHEAD * 4 * SCREEN_TILE + 8 * lane));
-        }
-#endif
         // Here both parts of an operand are heads.
 #pragma unroll
         for (uint part = HEADS; part <= TAILS; ++part) {
