@@ -31,6 +31,7 @@ struct SplitOptions {
     std::function<std::uint64_t(const Device&)> least;
     Progress progress;
     /// Says which devices are neither opened nor given work, unless all the others fail.
+    // NOLINTNEXTLINE(readability-redundant-member-init): without it, -Wextra warns callers who leave it out
     std::function<bool(const Device&)> in_reserve = {};
 };
 
