@@ -9,11 +9,12 @@
 
 /// The whole group calls this, to prepare `cells` with the total of each work-item's `share` of the `totals`.
 static void scan_shares(__global const Carry* totals, uint count, uint share, __local Carry* cells) {
-    Total own = no_total();
-    for (uint i = item_id() * share; i < min((item_id() + 1) * share, count); ++i) {
-        own = followed_by(own, totals[i]);
+    const uint first = item_id() * share;
+    Carry own = first < count ? totals[first] : (Carry)0; // a loop on a Total here aborts PoCL 6's compiler
+    for (uint i = first + 1; i < min(first + share, count); ++i) {
+        own = combine(own, totals[i]);
     }
-    scan_group(own.value, cells);
+    scan_group(own, cells);
 }
 
 /// One group turns the tiles' totals into running totals, between `summarize` and `sweep`.
