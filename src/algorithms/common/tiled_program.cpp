@@ -141,8 +141,10 @@ Shares TiledProgram::shares() const {
     // The upper bound keeps loops and counters short.
     constexpr std::uint64_t most_tiles = 256;
     const std::uint64_t all = tiles();
-    const std::uint64_t groups =
-        std::max<std::uint64_t>(1, tuning_.sharing_groups / ((group_size() + 255) / 256));
+    std::uint64_t groups = std::max<std::uint64_t>(1, tuning_.sharing_groups / ((group_size() + 255) / 256));
+    if (const std::uint64_t units = queue_.device().info().compute_units; units != 0 && groups > units) {
+        groups -= groups % units;
+    }
     const std::uint64_t share = std::clamp<std::uint64_t>((all + groups - 1) / groups, 1, most_tiles);
     return {.groups = (all + share - 1) / share, .tiles = share};
 }

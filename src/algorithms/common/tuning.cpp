@@ -54,22 +54,22 @@ constexpr Tuning small_group_tuning{
     .merge = {32, 8},
 };
 
-/// Measured on an H200. Fits 48 KiB of local memory with every type.
+/// Measured on an H100. Fits 48 KiB of local memory with every type.
 constexpr Tuning nvidia_tuning{
     .ptx = true,
     .look_back = 128,
     .few_tiles = 200,
-    .sharing_groups = 1056,
+    .sharing_groups = 792,
     .counter_bytes = 34000,
     .merged_keys = 2048,
     .transform = {128, 4},
     .reduce = {256, 15},
     .extreme = {256, 16},
-    .scan = {256, 43, 0, 15},
-    .copy_if = {256, 43, 64, 15},
-    .reduce_by_key = {256, 25, 0, 11},
+    .scan = {256, 43, 0, 23},
+    .copy_if = {256, 43, 64, 23},
+    .reduce_by_key = {192, 31, 0, 15},
     .histogram = {1024, 8},
-    .sort = {256, 36, 64, 16},
+    .sort = {384, 20, 56, 12},
     .sort_by_key = {384, 20, 56, 12},
     .merge = {256, 4},
 };
