@@ -27,7 +27,7 @@ constexpr Tuning cpu_tuning{
 /// Fits the 32 KiB of local memory that OpenCL 1.2 promises.
 constexpr Tuning portable_gpu_tuning{
     .few_tiles = 128,
-    .merged_keys = 2048,
+    .merged_keys = 1024,
     .transform = {256, 4},
     .reduce = {256, 15},
     .extreme = {256, 16},
@@ -61,7 +61,7 @@ constexpr Tuning nvidia_tuning{
     .few_tiles = 200,
     .sharing_groups = 792,
     .counter_bytes = 34000,
-    .merged_keys = 2048,
+    .merged_keys = 512,
     .transform = {128, 4},
     .reduce = {256, 15},
     .extreme = {256, 16},

@@ -37,7 +37,8 @@ struct Tuning {
     /// The local memory that a histogram fills with copies of its counters.
     unsigned counter_bytes = 8500;
 
-    /// Up to this many keys for each compute unit are sorted by merging, `merge_ways` runs at a time.
+    /// Up to this many keys for each compute unit are sorted by merging, `merge_ways` runs at a time. Keys
+    /// of 64 bits have twice the digits, so twice as many of them are.
     unsigned merged_keys = 0;
     unsigned merge_ways = 13;
 

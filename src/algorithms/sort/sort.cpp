@@ -17,7 +17,8 @@ void sort(const Queue& queue, const TypedRegion& keys, const std::optional<Typed
         return;
     }
     const DeviceInfo& device = queue.device().info();
-    if (keys.size() <= std::uint64_t{tuning_for(device).merged_keys} * device.compute_units) {
+    const std::uint64_t key_words = traits_of(keys.type).size / sizeof(std::uint32_t);
+    if (keys.size() <= key_words * tuning_for(device).merged_keys * device.compute_units) {
         sort_by_merging(sorting);
     } else {
         sort_by_digits(sorting);
