@@ -1,6 +1,7 @@
 cleat_module(core
     SOURCES
         argument_binding.cpp
+        block_transfer.cpp
         context.cpp
         device.cpp
         device_choice.cpp

@@ -21,7 +21,8 @@ namespace cleat::detail {
     X(clEnqueueMarkerWithWaitList) X(clEnqueueNDRangeKernel) \
     X(clEnqueueReadBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueWriteBuffer) X(clFinish) X(clFlush) \
     X(clGetCommandQueueInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetEventInfo) \
-    X(clGetEventProfilingInfo) X(clGetKernelArgInfo) X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) \
+    X(clGetEventProfilingInfo) X(clGetExtensionFunctionAddressForPlatform) \
+    X(clGetKernelArgInfo) X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) \
     X(clGetMemObjectInfo) X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetProgramBuildInfo) \
     X(clGetProgramInfo) X(clGetSamplerInfo) \
     X(clReleaseCommandQueue) X(clReleaseContext) X(clReleaseEvent) X(clReleaseKernel) \

@@ -12,7 +12,22 @@
 namespace cleat::detail {
 namespace {
 
-std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count, std::size_t element_size) {
+// From the extension cl_nv_create_buffer.
+using CreateNvidiaBuffer = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*,
+                                                cl_int*);
+constexpr cl_bitfield nvidia_host_location = 1;
+
+CreateNvidiaBuffer nvidia_buffer_creator(const Device& device) {
+    if (device.info().ptx_target == 0) {
+        return nullptr;
+    }
+    auto* platform = query<cl_platform_id>(driver().clGetDeviceInfo, device.native(), CL_DEVICE_PLATFORM);
+    return reinterpret_cast<CreateNvidiaBuffer>(
+        driver().clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV"));
+}
+
+std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count, std::size_t element_size,
+                                        CreateNvidiaBuffer create_on_host = nullptr) {
     if (count == 0) {
         return nullptr;
     }
@@ -24,11 +39,17 @@ std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count,
     const std::uint64_t size = count * element_size;
     cl_int status = CL_SUCCESS;
     Owned<cl_mem> handle{
-        driver().clCreateBuffer(context.native(), CL_MEM_READ_WRITE, size, nullptr, &status)};
+        create_on_host != nullptr
+            ? create_on_host(context.native(), CL_MEM_READ_WRITE, nvidia_host_location, size, nullptr,
+                             &status)
+            : driver().clCreateBuffer(context.native(), CL_MEM_READ_WRITE, size, nullptr, &status)};
     auto memory = std::make_shared<Memory>(std::move(handle), context.native(), size, context.account());
     if (status != CL_SUCCESS) {
         memory.reset();
         context.account()->fail(status, "allocate " + base::format_bytes(size));
+    }
+    if (create_on_host != nullptr) {
+        memory->note_on_host();
     }
     Access::state(queue).note_allocation(size);
     return memory;
@@ -113,6 +134,10 @@ void require_usable(const Queue& queue, const Region& region, Use use, std::stri
         !obstacle.empty()) {
         throw Error{ErrorKind::usage, fmt::format("cannot {} a buffer that {}", action, obstacle)};
     }
+}
+
+Region allocate_for_host(const Queue& queue, std::uint64_t size) {
+    return Region{allocate_memory(queue, size, 1, nvidia_buffer_creator(queue.device()))};
 }
 
 Region borrow(const Queue& queue, std::span<const std::byte> bytes, Use use) {

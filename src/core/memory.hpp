@@ -36,11 +36,16 @@ public:
     bool is_unused() const { return is_unused_.load(std::memory_order_relaxed); }
     void note_use() { is_unused_ = false; }
 
+    /// Whether kernels reach it in the host's memory, so that mapping it copies nothing.
+    bool lies_on_host() const { return lies_on_host_; }
+    void note_on_host() { lies_on_host_ = true; }
+
 private:
     Owned<cl_mem> handle_;
     cl_context context_;
     std::uint64_t size_;
     std::shared_ptr<MemoryAccount> account_;
+    bool lies_on_host_ = false;
     std::atomic<bool> is_unused_{true};
     std::atomic<int> reading_mappings_{0};
     std::atomic<int> writing_mappings_{0};
@@ -48,6 +53,10 @@ private:
 
 /// Throws unless `queue` may use the region now. `action` completes "cannot ...".
 void require_usable(const Queue& queue, const Region& region, Use use, std::string_view action);
+
+/// A buffer for a kernel's few results. NVIDIA's driver can put it in the host's memory, which spares a
+/// transfer of 2 to 10 µs.
+Region allocate_for_host(const Queue& queue, std::uint64_t size);
 
 /// Host memory as a buffer, with no copy on a device that shares the host's memory. The caller keeps the
 /// bytes alive until the queue has finished with them, and maps the region to see what kernels wrote.

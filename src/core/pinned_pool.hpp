@@ -30,6 +30,9 @@ public:
         Lease& operator=(const Lease&) = delete;
         ~Lease();
 
+        /// Whether bytes() would not wait.
+        bool is_idle() const { return block_.transfer.done(); }
+
         /// Waits until no transfer uses the block.
         std::span<std::byte> bytes();
 

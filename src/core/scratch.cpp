@@ -48,6 +48,12 @@ Scratch::Scratch(const Queue& queue, std::uint64_t size, std::string_view conten
     : queue_{queue}, region_{Access::state(queue).scratch().take(size, contents)}, is_filled_{
                                                                                        !contents.empty() &&
                                                                                        region_.size() != 0} {
+    if (contents == for_the_host) {
+        contents_ = contents;
+        if (region_.size() == 0) {
+            region_ = allocate_for_host(queue, size);
+        }
+    }
     if (region_.size() == 0 && !contents.empty()) {
         region_ = Access::state(queue).scratch().take(size, {});
     }

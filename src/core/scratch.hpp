@@ -33,6 +33,9 @@ private:
     std::vector<Kept> kept_;
 };
 
+/// The contents of a few bytes that a kernel writes once, and that the host then reads.
+inline constexpr std::string_view for_the_host = "for the host";
+
 /// Bytes for the commands that `queue` is given while this object lives.
 class Scratch {
 public:

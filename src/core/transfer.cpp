@@ -2,10 +2,9 @@
 #include "base/status.hpp"
 #include "base/units.hpp"
 #include "core/access.hpp"
+#include "core/block_transfer.hpp"
 #include "core/memory.hpp"
-#include "core/parallel.hpp"
 #include "core/queue_state.hpp"
-#include "core/streaming_copy.hpp"
 
 #include <fmt/format.h>
 
@@ -34,27 +33,18 @@ bool goes_through_pinned_memory(const Queue& queue, std::size_t size) {
     return size > small_transfer && !queue.device().info().shares_host_memory;
 }
 
-/// Calls move(block, offset, size, in_turn) for each block's worth of `total` bytes. One thread cannot copy
-/// as fast as the bus transfers, so several share the blocks. They call the driver through in_turn(call):
-/// once threads have met in NVIDIA's, every command takes 2 µs longer until the program pauses.
-template <typename Move>
-void move_in_blocks(const Queue& queue, std::size_t total, Move move) {
-    constexpr std::size_t block_size = PinnedPool::block_size;
-    constexpr std::size_t most_threads = 16;
-    const std::size_t blocks = (total + block_size - 1) / block_size;
-    std::atomic<std::size_t> next{0};
-    std::mutex turn;
-    const auto in_turn = [&](auto call) {
-        const std::scoped_lock lock{turn};
-        return call();
-    };
-    run_in_parallel(std::min({blocks, usable_cores(), most_threads}), [&](std::size_t) {
-        PinnedPool::Lease block =
-            in_turn([&] { return PinnedPool::Lease{Access::state(queue.context()).pinned()}; });
-        for (std::size_t index = next++; index < blocks; index = next++) {
-            move(block, index * block_size, std::min(block_size, total - index * block_size), in_turn);
-        }
-    });
+/// Only this queue uses the buffer, so nothing has to wait for the unmapping.
+void read_where_it_lies(QueueState& queue, const Region& source, std::span<std::byte> bytes) {
+    constexpr std::string_view action = "download from the device";
+    cl_int status = CL_SUCCESS;
+    void* mapped = driver().clEnqueueMapBuffer(queue.native(), source.native(), CL_TRUE, CL_MAP_READ,
+                                               source.offset(), bytes.size(), 0, nullptr, nullptr, &status);
+    queue.account().check(status, action);
+    std::memcpy(bytes.data(), mapped, bytes.size());
+    queue.account().check(
+        driver().clEnqueueUnmapMemObject(queue.native(), source.native(), mapped, 0, nullptr, nullptr),
+        action);
+    queue.account().verify();
 }
 
 } // namespace
@@ -74,11 +64,7 @@ void Queue::write_bytes(const detail::Region& target, std::span<const std::byte>
         });
     };
     if (detail::goes_through_pinned_memory(*this, bytes.size())) {
-        detail::move_in_blocks(
-            *this, bytes.size(), [&](auto& block, std::size_t offset, std::size_t size, auto in_turn) {
-                std::memcpy(in_turn([&] { return block.bytes(); }).data(), &bytes[offset], size);
-                in_turn([&] { block.upload(*this, target.slice(offset, size, 1)); });
-            });
+        detail::upload_in_blocks(*this, bytes, target);
     } else if (bytes.size() > detail::small_transfer) {
         enqueue(CL_TRUE, bytes.data());
     } else if (!bytes.empty()) {
@@ -92,12 +78,10 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
                        std::size_t element_size) const {
     detail::require_same_size("read", source.size(), bytes.size(), element_size);
     detail::require_usable(*this, source, Use::read, "read");
-    if (detail::goes_through_pinned_memory(*this, bytes.size())) {
-        detail::move_in_blocks(
-            *this, bytes.size(), [&](auto& block, std::size_t offset, std::size_t size, auto in_turn) {
-                in_turn([&] { block.download(*this, source.slice(offset, size, 1)); });
-                detail::copy_past_caches(in_turn([&] { return block.bytes(); }).first(size), &bytes[offset]);
-            });
+    if (!bytes.empty() && source.memory()->lies_on_host()) {
+        detail::read_where_it_lies(*state_, source, bytes);
+    } else if (detail::goes_through_pinned_memory(*this, bytes.size())) {
+        detail::download_in_blocks(*this, source, bytes);
     } else if (!bytes.empty() && !device().info().shares_host_memory) {
         // Even a few bytes arrive sooner in pinned memory.
         detail::PinnedPool::Lease block{detail::Access::state(context()).pinned()};

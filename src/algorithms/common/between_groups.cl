@@ -33,6 +33,15 @@ static Tile claim_next_tile(ulong count, __global uint* zeros, __local uint* tic
     return tile_at(*ticket, count);
 }
 
+/// Lets the caller's atomics take effect, where it has no use for what they return.
+static void complete_atomics(void) {
+#if PTX
+    __asm__ volatile("membar.gl;" : : : "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
 /// The whole group calls this, once it has used what its atomics returned: they have taken effect by then.
 /// The first work-item may give `zero` from such a value in place of that.
 static bool ends_last(uint zero, __global uint* zeros, __local uint* is_last) {

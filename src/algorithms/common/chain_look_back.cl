@@ -5,7 +5,8 @@
 // tile WINDOW places back, and the first kind from those in between, a work-item for each. So every total is
 // grouped the same way whatever the timing, and floats give the same bits on every run.
 //
-// The chain starts as zeros: a counter, and then the two kinds of post for every tile.
+// The chain starts as zeros: a counter, and then the two kinds of post. Each word of a kind has a row
+// with a place for every tile, so that a warp reads few cache lines.
 #pragma once
 
 #include "between_groups.cl"
@@ -46,7 +47,7 @@ static ulong load_atomically(__global ulong* source) {
 #endif
 
 static __global ulong* own_total_post(uint tile_index, __global uint* zeros) {
-    return (__global ulong*)(zeros + COUNTER_WORDS) + (ulong)tile_index * CARRY_WORDS;
+    return (__global ulong*)(zeros + COUNTER_WORDS) + tile_index;
 }
 
 static __global ulong* running_total_post(uint tile_index, __global uint* zeros) {
@@ -54,25 +55,25 @@ static __global ulong* running_total_post(uint tile_index, __global uint* zeros)
 }
 
 static void post_total(__global ulong* post, Carry total) {
-    CarryWords carry;
-    carry.value = total;
+    uint words[4];
+    split_carry(total, words);
     UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
-        store_atomically(post + word, POSTED | carry.words[word]);
+        store_atomically(post + word * get_num_groups(0), POSTED | words[word]);
     }
 }
 
 static Carry await_total(__global ulong* post) {
-    CarryWords carry;
+    uint words[4];
     ulong posted = 0;
     while (posted == 0) {
         posted = POSTED;
         UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
-            const ulong flagged = load_atomically(post + word);
-            carry.words[word] = (uint)flagged;
+            const ulong flagged = load_atomically(post + word * get_num_groups(0));
+            words[word] = (uint)flagged;
             posted &= flagged;
         }
     }
-    return carry.value;
+    return joined_carry(words);
 }
 
 static Tile claim_tile(ulong count, CHAIN_PARAMETERS, __local uint* ticket) {

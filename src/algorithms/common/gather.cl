@@ -9,22 +9,21 @@
 
 /// Returns 0, which is known only once the words are in place.
 static uint post_group_total(Carry total, __global uint* zeros) {
-    CarryWords carry;
-    carry.value = total;
+    uint words[4];
+    split_carry(total, words);
     uint replaced = 0;
     UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
-        replaced |=
-            atomic_xchg(zeros + COUNTER_WORDS + get_group_id(0) * CARRY_WORDS + word, carry.words[word]);
+        replaced |= atomic_xchg(zeros + COUNTER_WORDS + get_group_id(0) * CARRY_WORDS + word, words[word]);
     }
     return replaced;
 }
 
 static Carry posted_total(uint group, __global uint* zeros) {
-    CarryWords carry;
+    uint words[4];
     UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
-        carry.words[word] = posted_word(zeros + COUNTER_WORDS + (size_t)group * CARRY_WORDS + word);
+        words[word] = posted_word(zeros + COUNTER_WORDS + (size_t)group * CARRY_WORDS + word);
     }
-    return carry.value;
+    return joined_carry(words);
 }
 
 /// The whole group calls this. Its first work-item gives the `total` of the group, and if there is only one

@@ -8,10 +8,28 @@
 #define CARRY_WORDS (sizeof(Carry) / sizeof(uint))
 #define ROW (PTX ? 32 : 16)
 
+// Through a vector, NVIDIA's compiler keeps the words in registers.
 typedef union {
     Carry value;
-    uint words[CARRY_WORDS];
+    uint4 words;
 } CarryWords;
+
+/// Sets four words, of which the first CARRY_WORDS hold the carry.
+static void split_carry(Carry carry, uint* words) {
+    CarryWords both;
+    both.words = 0;
+    both.value = carry;
+    words[0] = both.words.x;
+    words[1] = both.words.y;
+    words[2] = both.words.z;
+    words[3] = both.words.w;
+}
+
+static Carry joined_carry(const uint* words) {
+    CarryWords both;
+    both.words = (uint4)(words[0], words[1 % CARRY_WORDS], words[2 % CARRY_WORDS], words[3 % CARRY_WORDS]);
+    return both.value;
+}
 
 /// The total of some values, which does not exist if there are none.
 typedef struct {
@@ -38,12 +56,12 @@ static Total followed_by(const Total total, Carry next) {
 static void scan_group(Carry own, __local Carry* cells) {
 #if PTX
     UNROLLED for (uint distance = 1; distance < ROW; distance *= 2) {
-        CarryWords lower;
-        lower.value = own;
+        uint lower[4];
+        split_carry(own, lower);
         UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
-            lower.words[word] = read_lower_lane(lower.words[word], distance);
+            lower[word] = read_lower_lane(lower[word], distance);
         }
-        own = item_id() % ROW >= distance ? combine(lower.value, own) : own;
+        own = item_id() % ROW >= distance ? combine(joined_carry(lower), own) : own;
     }
     cells[item_id()] = own;
 #else

@@ -24,7 +24,7 @@ std::uint64_t copy_if(const Queue& queue, const TypedRegion& input, const TypedR
     const PackedValues constants = function.constants;
     program.define(std::move(function));
 
-    const ScratchArray kept{queue, algorithm, ElementType::uint64, 1};
+    const ScratchArray kept{queue, algorithm, ElementType::uint64, 1, for_the_host};
     run_chained(program, traits_of(index).size, {input, input.size(), constants},
                 {output, output.size(), &kept});
     const std::uint64_t count = kept.read(0).bits;

@@ -34,7 +34,7 @@ TypedValue reduce(const Queue& queue, const TypedRegion& input, TypedValue initi
 
     const Shares shares = program.shares();
     Zeros zeros = zeros_to_gather(program, element_size);
-    const ScratchArray result{queue, algorithm, input.type, 1};
+    const ScratchArray result{queue, algorithm, input.type, 1, for_the_host};
     program.run("reduce", shares.groups, {input, input.size(), shares.tiles, initial, &zeros, &result});
     return result.read(0);
 }
@@ -60,7 +60,7 @@ Found find_extreme(const Queue& queue, const TypedRegion& input, Extreme extreme
     const Shares shares = program.shares();
     std::array<std::uint64_t, 2> index_and_key{};
     Zeros zeros = zeros_to_gather(program, 2 * traits_of(held).size);
-    const ScratchArray found{queue, algorithm, ElementType::uint64, index_and_key.size()};
+    const ScratchArray found{queue, algorithm, ElementType::uint64, index_and_key.size(), for_the_host};
     program.run("find_extreme", shares.groups, {keys, keys.size(), shares.tiles, &zeros, &found});
     Access::read(queue, found.region(), std::as_writable_bytes(std::span{index_and_key}));
     return {index_and_key[0], {index_and_key[1], input.type}};

@@ -30,7 +30,7 @@ std::uint64_t reduce_by_key(const Queue& queue, const TypedRegion& keys, const T
     program.define("CARRY", carry_half == ElementType::uint64 ? "ulong2" : "uint2");
     program.define(operation_function(values.type, operation));
 
-    const ScratchArray stretches{queue, algorithm, ElementType::uint64, 1};
+    const ScratchArray stretches{queue, algorithm, ElementType::uint64, 1, for_the_host};
     run_chained(program, 2 * traits_of(carry_half).size, {as_bits(keys), values, keys.size()},
                 {as_bits(unique_keys), totals, totals.size(), &stretches});
     const std::uint64_t count = stretches.read(0).bits;

@@ -2,7 +2,9 @@
 //
 // The host picks a fold. Each defines fold_tiles(), which adds a work-item's part of consecutive tiles to the
 // group's accumulator, and returns what it met that is not finite.
-#include "../common/zeros.cl"
+#define ITEMS (STEPS * LANES)
+
+#include "../common/between_groups.cl"
 
 #if defined(FOLD_WINDOW)
 #include "fold_window.cl"
@@ -12,14 +14,16 @@
 #include "fold_direct.cl"
 #endif
 
-__kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-add_exactly(ZEROS, uint count, uint tiles_per_group, __global const X_BITS* x, ulong x_offset
+/// The total follows the counter in the zeros. A GPU's last group copies it to `result`.
+GROUP_KERNEL void add_exactly(ZEROS, __global uint* result, uint count, uint tiles_per_group,
+                              __global const X_BITS* x, ulong x_offset
 #ifdef Y_BITS
-            ,
-            __global const Y_BITS* y, ulong y_offset
+                              ,
+                              __global const Y_BITS* y, ulong y_offset
 #endif
 ) {
-    __global uint* total = zeros;
+    __local uint is_last;
+    __global uint* total = zeros + COUNTER_WORDS;
     CLEAR_NEXT_ZEROS();
     x += x_offset;
 #ifdef Y_BITS
@@ -38,6 +42,18 @@ add_exactly(ZEROS, uint count, uint tiles_per_group, __global const X_BITS* x, u
 
     if (not_finite != 0) {
         atomic_or(total + 2 * TOTAL_WORDS, not_finite);
+        complete_atomics();
     }
     publish_words(words, total);
+#if !SERIAL
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (ends_last(0, zeros, &is_last)) {
+        for (uint word = item_id(); word <= 2 * TOTAL_WORDS; word += GROUP_SIZE) {
+            result[word] = posted_word(total + word);
+        }
+        if (item_id() == 0) {
+            post_word(zeros, 0); // a further launch may add to this total
+        }
+    }
+#endif
 }

@@ -104,18 +104,24 @@ ExactSum Summation::operator()(std::span<const Region> regions) const {
     }
     // A launch counts in 32 bits, and on a display's GPU it has to be short even for the slowest data.
     const std::uint64_t most = std::uint64_t{1} << (queue_.device().info().has_watchdog ? 26 : 30);
-    Zeros words{queue_, operands_.size() == 1 ? "sum" : "dot", sizeof(DeviceTotal) / sizeof(std::uint32_t)};
+    const std::string_view algorithm = operands_.size() == 1 ? "sum" : "dot";
+    constexpr std::uint64_t total_words = sizeof(DeviceTotal) / sizeof(std::uint32_t);
+    Zeros words{queue_, algorithm, counter_words + total_words};
+    const ScratchArray result{queue_, algorithm, ElementType::uint32, total_words, for_the_host};
     for (std::uint64_t first = 0; first < count; first += most) {
-        enqueue(regions, first, std::min(most, count - first), words);
+        enqueue(regions, first, std::min(most, count - first), words, result);
     }
+    const bool is_copied = tuning_.group_size > 1 && count > 0;
     DeviceTotal total;
-    Access::read(queue_, words.words().region().slice(0, sizeof total, 1),
+    Access::read(queue_,
+                 is_copied ? result.region()
+                           : words.words().region().slice(counter_words, total_words, sizeof(std::uint32_t)),
                  std::as_writable_bytes(std::span{&total, 1}));
     return ExactSum{total};
 }
 
 void Summation::enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count,
-                        Zeros& total) const {
+                        Zeros& total, const ScratchArray& result) const {
     const DeviceInfo& device = queue_.device().info();
     const auto parts = [](std::uint64_t whole, std::uint64_t part) { return (whole + part - 1) / part; };
     const std::uint64_t tile_size = std::uint64_t{tuning_.group_size} * tuning_.steps * tuning_.lanes;
@@ -133,7 +139,7 @@ void Summation::enqueue(std::span<const Region> regions, std::uint64_t first, st
         std::max(parts(tiles, tiles_per_group),
                  tuning_.group_size == 1 ? 1 : parts(count % tile_size, tuning_.group_size));
 
-    LaunchValues values{&total, count, tiles_per_group};
+    LaunchValues values{&total, &result, count, tiles_per_group};
     for (std::size_t index = 0; index < operands_.size(); ++index) {
         const Operand& operand = operands_[index];
         values.emplace_back(

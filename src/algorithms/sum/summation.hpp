@@ -26,8 +26,8 @@ public:
     ExactSum operator()(std::span<const Region> regions) const;
 
 private:
-    void enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count,
-                 Zeros& total) const;
+    void enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count, Zeros& total,
+                 const ScratchArray& result) const;
 
     Queue queue_;
     std::vector<Operand> operands_;

@@ -60,6 +60,15 @@ void* stand_in_for(std::size_t slot, std::index_sequence<Slot...> /*all*/) {
     return reinterpret_cast<void*>(all[slot]);
 }
 
+/// NVIDIA's function only adds a wish for where the buffer lies. Without that wish, the buffer can be
+/// checked.
+cl_mem CL_API_CALL create_nvidia_buffer(cl_context context, cl_mem_flags flags, cl_bitfield /*location*/,
+                                        std::size_t size, void* host_memory, cl_int* status) {
+    using Create = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, std::size_t, void*, cl_int*);
+    const auto create = reinterpret_cast<Create>(preload().entry_points[api_index("clCreateBuffer")]);
+    return create(context, flags, size, host_memory, status);
+}
+
 void get_extension_function(Session& session, Call& call) {
     call.forward();
     void* function = call.result<void*>();
@@ -70,6 +79,10 @@ void get_extension_function(Session& session, Call& call) {
     const std::size_t api = api_index(name);
     if (api < api_count && preload().loader[api] != nullptr) {
         call.set_result(to_word(preload().entry_points[api]));
+        return;
+    }
+    if (std::string_view{name} == "clCreateBufferNV") {
+        call.set_result(to_word(reinterpret_cast<void*>(&create_nvidia_buffer)));
         return;
     }
 
