@@ -24,8 +24,9 @@ public:
         // On a CPU, a buffer that stays in the cache is much faster.
         const std::uint64_t bytes =
             is_cpu_ ? std::uint64_t{queue.device().info().compute_units} << 22 : 256 << 20;
+        // The sum needs some memory too.
         const std::uint64_t room =
-            std::min(bytes, detail::largest_allocation(queue.context())) / sizeof(double);
+            std::min(bytes, detail::largest_allocation(queue.context()) / 2) / sizeof(double);
         doubles_ = {queue, std::max<std::uint64_t>(1, std::min(most, room))};
     }
 
