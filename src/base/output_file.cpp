@@ -29,18 +29,24 @@ void replace_unfinished_file(const char* old_name, const char* new_name) {
 constexpr std::string_view unfinished_prefix = ".cleat-";
 constexpr std::string_view unfinished_suffix = ".part";
 
+/// Of any process, as in /proc/1/fd/1.
 bool names_descriptor(const fs::path& path) {
     std::error_code absent;
-    return fs::equivalent(path.parent_path(), "/proc/self/fd", absent);
+    const fs::path folder = fs::canonical(fs::absolute(path, absent).parent_path(), absent);
+    return folder.filename() == "fd" && folder.string().starts_with("/proc/");
 }
 
-/// Opening standard output anew would give it a second position in its file, and mix up the text.
+/// Opening the file of a standard stream anew would give it a second position, and mix up the text.
 std::FILE* open_in_place(const fs::path& target) {
     if (!names_descriptor(target)) {
         return std::fopen(target.string().c_str(), "wb");
     }
-    if (target.filename() == "1" || target.filename() == "2") {
-        return target.filename() == "1" ? stdout : stderr;
+    std::error_code absent;
+    const fs::path file = fs::read_symlink(target, absent); // such as "pipe:[123]"
+    for (const auto& [stream, name] : {std::pair{stdout, "/proc/self/fd/1"}, {stderr, "/proc/self/fd/2"}}) {
+        if (!file.empty() && file == fs::read_symlink(name, absent)) {
+            return stream;
+        }
     }
     return std::fopen(target.string().c_str(), "ab");
 }
@@ -76,10 +82,9 @@ void remove_unfinished_files() noexcept {
     }
 }
 
-OutputFile::OutputFile(fs::path path, std::optional<fs::perms> mode)
-    : path_{std::move(path)}, target_{follow_links(path_)} {
+OutputFile::OutputFile(fs::path path) : path_{std::move(path)}, target_{follow_links(path_)} {
     if (!is_written_in_place(target_)) {
-        open_temporary(mode);
+        open_temporary();
     } else if (file_ = open_in_place(target_); file_ == nullptr) {
         fail();
     }
@@ -105,7 +110,7 @@ void OutputFile::commit() {
     }
 }
 
-void OutputFile::open_temporary(std::optional<fs::perms> mode) {
+void OutputFile::open_temporary() {
     std::random_device random;
     const std::string name =
         fmt::format("{}{:08x}{:08x}{}", unfinished_prefix, random(), random(), unfinished_suffix);
@@ -115,17 +120,6 @@ void OutputFile::open_temporary(std::optional<fs::perms> mode) {
     if (file_ == nullptr) {
         forget_temporary();
         fail();
-    }
-    std::error_code failure;
-    if (const fs::file_status replaced = fs::status(target_, failure); fs::exists(replaced)) {
-        mode = replaced.permissions();
-    }
-    if (mode && *mode != fs::status(temporary_, failure).permissions()) {
-        fs::permissions(temporary_, *mode & fs::perms::all, failure);
-        if (failure) {
-            discard();
-            throw std::system_error{failure, fmt::format("cannot keep the mode of '{}'", path_.string())};
-        }
     }
 }
 

@@ -2,18 +2,16 @@
 
 #include <cstdio>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace cleat::base {
 
 /// A file that appears whole or not at all: it is written under another name and renamed by commit().
-/// It keeps the mode of the file that it replaces. Failures throw std::system_error.
+/// Failures throw std::system_error.
 class OutputFile {
 public:
-    /// `mode` is for a file that replaces none.
-    explicit OutputFile(std::filesystem::path path, std::optional<std::filesystem::perms> mode = {});
+    explicit OutputFile(std::filesystem::path path);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
@@ -26,7 +24,7 @@ public:
 
 private:
     [[noreturn]] void fail() const;
-    void open_temporary(std::optional<std::filesystem::perms> mode);
+    void open_temporary();
     int close();
     void discard();
     void forget_temporary();

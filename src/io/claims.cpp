@@ -54,9 +54,13 @@ bool is_same_output(const fs::path& one, const fs::path& other) {
            fs::equivalent(first.parent_path(), second.parent_path(), absent);
 }
 
+/// A new file may get the inode of a deleted one. So an input is either held open, or looked up again.
 struct NotedInput {
     Inode inode;
     std::string name;
+    std::optional<std::string> path; ///< of one that is not held
+
+    bool is(Inode file) const { return file == inode && (!path || inode_of_input(*path) == inode); }
 };
 
 struct ClaimedOutput {
@@ -91,22 +95,22 @@ struct ClaimedNames {
 
 struct Ledger {
     std::vector<NotedInput> inputs;
-    std::vector<int> held_inputs; ///< a new file may get the inode of a deleted one that nobody holds
+    std::vector<int> held_inputs;
     std::vector<Inode> updated_inputs;
     std::vector<ClaimedOutput> outputs;
     std::vector<ClaimedNames> folders;
-    std::map<fs::path, fs::perms> removed_modes;
+    std::map<fs::path, struct stat> removed_outputs;
 
-    void add_input(Inode inode, const std::string& name) {
-        if (std::ranges::count(updated_inputs, inode) > 0) {
+    void add_input(NotedInput input) {
+        if (std::ranges::count(updated_inputs, input.inode) > 0) {
             return;
         }
         for (const ClaimedOutput& output : outputs) {
-            if (inode_of(output.path) == inode) {
-                refuse_input(output.path, name);
+            if (inode_of(output.path) == input.inode) {
+                refuse_input(output.path, input.name);
             }
         }
-        inputs.push_back({inode, name});
+        inputs.push_back(std::move(input));
     }
 
     void require_replaceable(const fs::path& path, const std::string& flag) const {
@@ -114,7 +118,8 @@ struct Ledger {
         if (!inode) {
             return;
         }
-        const auto input = std::ranges::find(inputs, *inode, &NotedInput::inode);
+        const auto input =
+            std::ranges::find_if(inputs, [&](const NotedInput& noted) { return noted.is(*inode); });
         if (input != inputs.end() && std::ranges::count(updated_inputs, *inode) == 0) {
             refuse_input(path, input->name);
         }
@@ -155,7 +160,7 @@ ClaimScope::~ClaimScope() {
 void note_input(int descriptor, const std::string& name) {
     with_ledger([&](Ledger& ledger) {
         if (const std::optional<Inode> inode = inode_of(descriptor)) {
-            ledger.add_input(*inode, name);
+            ledger.add_input({*inode, name, std::nullopt});
             if (lseek(descriptor, 0, SEEK_CUR) >= 0) { // holding a pipe would keep its writer waiting
                 ledger.held_inputs.push_back(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
             }
@@ -166,10 +171,7 @@ void note_input(int descriptor, const std::string& name) {
 void note_input(const std::string& path) {
     with_ledger([&](Ledger& ledger) {
         if (const std::optional<Inode> inode = inode_of_input(path)) {
-            ledger.add_input(*inode, path == "-" ? "standard input" : fmt::format("'{}'", path));
-            if (path != "-") {
-                ledger.held_inputs.push_back(open(path.c_str(), O_PATH | O_CLOEXEC));
-            }
+            ledger.add_input({*inode, path == "-" ? "standard input" : fmt::format("'{}'", path), path});
         }
     });
 }
@@ -222,21 +224,26 @@ void require_replaceable(const fs::path& path) {
 
 void remove_output(const fs::path& path) {
     require_replaceable(path);
-    with_ledger([&](Ledger& ledger) { ledger.removed_modes[path] = fs::status(path).permissions(); });
+    if (const std::optional<struct stat> status = status_of_replaced(path)) {
+        with_ledger([&](Ledger& ledger) { ledger.removed_outputs[path] = *status; });
+    }
     if (std::error_code failure; !fs::remove(path, failure) && failure) {
         throw Error{ErrorKind::system,
                     fmt::format("cannot remove '{}': {}", path.string(), failure.message())};
     }
 }
 
-std::optional<fs::perms> mode_of_removed_output(const fs::path& path) {
-    std::optional<fs::perms> mode;
+std::optional<struct stat> status_of_replaced(const fs::path& path) {
+    if (struct stat status{}; stat(path.c_str(), &status) == 0) {
+        return status;
+    }
+    std::optional<struct stat> removed;
     with_ledger([&](const Ledger& ledger) {
-        if (const auto found = ledger.removed_modes.find(path); found != ledger.removed_modes.end()) {
-            mode = found->second;
+        if (const auto found = ledger.removed_outputs.find(path); found != ledger.removed_outputs.end()) {
+            removed = found->second;
         }
     });
-    return mode;
+    return removed;
 }
 
 } // namespace cleat::io

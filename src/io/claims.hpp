@@ -7,6 +7,8 @@
 
 #include <cleat/error.hpp>
 
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -31,7 +33,7 @@ public:
 /// Notes an open file as an input. `name` is for messages. Throws FileClash if it is claimed as an output.
 void note_input(int descriptor, const std::string& name);
 
-/// The same for a file that other code opens, if it exists. "-" is standard input.
+/// The same for a file that other code opens, for as long as it is at `path`. "-" is standard input.
 void note_input(const std::string& path);
 
 /// Claims `path` for the output that `flag` asks for, and throws if it cannot be written. The output may
@@ -47,8 +49,10 @@ void claim_names(const std::filesystem::path& folder, const std::string& flag, c
 /// Throws FileClash if writing `path` would destroy an input, or what went to a standard stream.
 void require_replaceable(const std::filesystem::path& path);
 
-/// Removes an earlier run's output, and keeps its mode for the file that takes its place.
+/// Removes an earlier run's output.
 void remove_output(const std::filesystem::path& path);
-std::optional<std::filesystem::perms> mode_of_removed_output(const std::filesystem::path& path);
+
+/// The status of the file at `path`, or else of the one that remove_output() took from there.
+std::optional<struct stat> status_of_replaced(const std::filesystem::path& path);
 
 } // namespace cleat::io

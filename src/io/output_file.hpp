@@ -10,8 +10,9 @@ class OutputFile;
 
 namespace cleat::io {
 
-/// An output of a command. It appears whole or not at all, with the mode of the file that it replaces.
-/// Throws FileClash if that file is an input, and std::system_error if it cannot be written.
+/// An output of a command. It appears whole or not at all, with the mode of the file that it replaces,
+/// and its owner and group where the system allows. Throws FileClash if that file is an input, and
+/// std::system_error if it cannot be written.
 class OutputFile {
 public:
     explicit OutputFile(const std::filesystem::path& path);

@@ -145,9 +145,31 @@ def test_devices_pipes_and_descriptors_are_written_in_place():
     for line, expected in [("--out /dev/stdout > log", units + summary),
                            ("--out /dev/stdout >> log", "old\n" + units + summary),
                            ("--out /dev/fd/3 3>> log", "old\n" + units),
+                           ("--out /dev/fd/3 > log 3>&1", units + summary),
+                           ("--out /proc/thread-self/fd/1 | cat > log", units + summary),
                            ("--out fifo & cat fifo > log; wait $!", units)]:
         done = shell(f"echo old > log; rm -f fifo; mkfifo fifo; cleat som map map rows.csv {line}")
         assert (done.returncode, Path("log").read_text()) == (0, expected), line
+
+
+def test_the_descriptors_of_another_process_are_written_in_place():
+    units = Path("map/best_units.csv").read_text()
+    Path("log").write_text("old\n")
+    with open("log", "a") as log, subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=log) as other:
+        for descriptor in [1, 0]:
+            succeed(f"som map map rows.csv --out /proc/{other.pid}/fd/{descriptor}")
+    assert Path("log").read_text() == "old\n" + 2 * units
+
+
+@pytest.mark.parametrize("words", ["check --report", "trace --out"])
+def test_a_program_may_name_more_files_than_can_be_open(words):
+    os.mkdir("many")
+    for number in range(300):
+        Path("many", str(number)).touch()
+    line = f"ulimit -n 200; cleat {words} %s -- ./prog many/*"
+    done = shell(line % "report.json")
+    assert done.returncode == 4 and Path("ran").exists(), done.stderr  # it makes no OpenCL call
+    assert_refused(lambda: shell(line % "many/299"), 2, "would destroy an input")
 
 
 def test_a_link_to_an_output_stays_a_link():
@@ -160,13 +182,16 @@ def test_a_link_to_an_output_stays_a_link():
 @pytest.mark.parametrize("words", [f"{TRAIN} --esom --out new/map",
                                    "som map map rows.csv --out new/units.csv",
                                    f"{ANTS} --steps 1 --frames new/frames --gif new/all.gif"])
-def test_a_replaced_output_keeps_its_mode(words):
+def test_a_replaced_output_keeps_its_mode_and_owner(words):
+    owner = (1234, 5678) if os.getuid() == 0 else (os.getuid(), max([os.getgid(), *os.getgroups()]))
     os.mkdir("new")
     succeed(words)
     modes = {path: (0o600, 0o664)[index % 2] for index, path in enumerate(contents("new"))}
     for path, mode in modes.items():
         os.chmod(path, mode)
+        os.chown(path, *owner)
     succeed(words)
+    assert {(os.stat(path).st_uid, os.stat(path).st_gid) for path in modes} == {owner}
     assert modes and {path: stat.S_IMODE(os.stat(path).st_mode) for path in contents("new")} == modes
 
 
