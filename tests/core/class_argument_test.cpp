@@ -98,6 +98,8 @@ TEST_F(ClassArguments, NeverTurnFloatsIntoIntegersOrBack) {
 }
 
 TEST_F(ClassArguments, PassWhereTheyMayBeMeant) {
+    const auto bytes = std::bit_cast<std::array<std::byte, 4>>(2.5F);
+    EXPECT_EQ(passed_as<float>("float", bytes), 2.5F);
     using Pair = std::array<float, 2>;
     EXPECT_THAT(passed_as<Pair>("float2", std::complex<float>{1, 2}), ElementsAre(1, 2));
     EXPECT_THAT(passed_as<Pair>("float2", Two<Doubled>{1.0F, 2.0F}), ElementsAre(2, 4));

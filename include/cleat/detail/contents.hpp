@@ -84,8 +84,10 @@ constexpr ElementSet layout_of() {
 /// The types of number that a T may hold: all of them, unless it provably holds fewer.
 template <typename T>
 constexpr ElementSet contents_of() {
-    // Equal floats can differ in their bits, so a type whose values cannot has no float in it.
-    constexpr ElementSet possible = std::has_unique_object_representations_v<T> ? any_integer : any_element;
+    // Equal floats can differ in their bits, so a type whose values cannot has no float in it, unless it is
+    // made of bytes, which may store anything.
+    constexpr bool has_no_float = std::has_unique_object_representations_v<T> && alignof(T) > 1;
+    constexpr ElementSet possible = has_no_float ? any_integer : any_element;
     if constexpr (Number<T>) {
         return set_of(element_type_of<T>());
     } else if constexpr (std::is_floating_point_v<T>) {
