@@ -57,5 +57,46 @@ TEST_F(GivenNumbers, AreKeptWhereTheyFitAndRoundedForFloats) {
     EXPECT_THAT(queue.download(ints), ElementsAre(0, 0));
 }
 
+TEST_F(GivenNumbers, AreJudgedAlikeInWideTypesAndClasses) {
+    __extension__ using Int128 = __int128;
+    struct Fixed {
+        double value;
+        operator double() const { return value; }
+        Fixed operator+() const { return *this; }
+    };
+    struct Either {
+        operator int() const { return 1; }
+        operator float() const { return 2; }
+    };
+    EXPECT_THAT([&] { filled<int>((Int128{1} << 70) + 5); }, fails_with("fill: 'value' is 1.18"));
+    EXPECT_THAT([&] { filled<std::int64_t>(Int128{INT64_MIN} - 1); }, fails_with("rounded to -92"));
+    EXPECT_THAT([&] { filled<int>(1 + 0x1p-60L); }, fails_with("rounded to 1"));
+    EXPECT_THAT([&] { filled<std::int64_t>(0x1p53L + 0.5L); }, fails_with("rounded to 9007199254740992"));
+    EXPECT_THAT([&] { filled<int>(Fixed{2.5}); }, fails_with("is 2.5"));
+    EXPECT_EQ(filled<std::int64_t>(Int128{INT64_MIN} + 1), INT64_MIN + 1);
+    EXPECT_EQ(filled<int>(Fixed{2}), 2);
+    EXPECT_EQ(filled<int>(Either{}), 1);
+    EXPECT_EQ(filled<float>(Either{}), 2);
+    EXPECT_EQ(filled<float>(0.1L), 0.1F);
+    EXPECT_TRUE(std::signbit(filled<double>(-0.0L)));
+}
+
+struct Undefined {
+    static const int five = 5;
+};
+
+TEST_F(GivenNumbers, MayBeWhateverAParameterOfTheElementsTypeTakes) {
+    fill(queue, ints, Undefined::five);
+    struct Counter {
+        int last = 0;
+        operator int() { return ++last; }
+    } counter;
+    struct {
+        int three : 4 = 3;
+    } bits;
+    EXPECT_EQ(reduce(queue, ints, counter, "a + b"), 11);
+    EXPECT_EQ(reduce(queue, ints, bits.three, "a + b"), 13);
+}
+
 } // namespace
 } // namespace cleat::test
