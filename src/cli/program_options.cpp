@@ -24,13 +24,15 @@ std::filesystem::path find_program(const std::string& name) {
     return name;
 }
 
-/// What the program is seen to get: itself, standard input, and the files in its arguments, such as a script.
+/// What the program is seen to get: itself, standard input, and the files in its arguments, such as a script
+/// or one that it is to make.
 void note_inputs_of_program(const std::vector<std::string>& words) {
     io::note_input(find_program(words.front()).string());
     io::note_input("-");
     for (const std::string& word : std::span{words}.subspan(1)) {
         for (const std::string& path : {word, word.substr(word.find('=') + 1)}) {
-            if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {
+            if (std::error_code absent;
+                std::filesystem::is_regular_file(path, absent) || !std::filesystem::exists(path, absent)) {
                 io::note_input(path);
             }
         }

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <variant>
 #include <vector>
 
 namespace cleat::io {
@@ -54,13 +55,15 @@ bool is_same_output(const fs::path& one, const fs::path& other) {
            fs::equivalent(first.parent_path(), second.parent_path(), absent);
 }
 
-/// A new file may get the inode of a deleted one. So an input is either held open, or looked up again.
+/// A new file may get the inode of a deleted one. So an input is either held open, or looked up each time.
 struct NotedInput {
-    Inode inode;
+    std::variant<Inode, std::string> held_or_path;
     std::string name;
-    std::optional<std::string> path; ///< of one that is not held
 
-    bool is(Inode file) const { return file == inode && (!path || inode_of_input(*path) == inode); }
+    std::optional<Inode> inode() const {
+        const auto* path = std::get_if<std::string>(&held_or_path);
+        return path != nullptr ? inode_of_input(*path) : std::get<Inode>(held_or_path);
+    }
 };
 
 struct ClaimedOutput {
@@ -102,11 +105,12 @@ struct Ledger {
     std::map<fs::path, struct stat> removed_outputs;
 
     void add_input(NotedInput input) {
-        if (std::ranges::count(updated_inputs, input.inode) > 0) {
+        const std::optional<Inode> inode = input.inode();
+        if (inode && std::ranges::count(updated_inputs, *inode) > 0) {
             return;
         }
         for (const ClaimedOutput& output : outputs) {
-            if (inode_of(output.path) == input.inode) {
+            if (inode && inode_of(output.path) == inode) {
                 refuse_input(output.path, input.name);
             }
         }
@@ -118,8 +122,7 @@ struct Ledger {
         if (!inode) {
             return;
         }
-        const auto input =
-            std::ranges::find_if(inputs, [&](const NotedInput& noted) { return noted.is(*inode); });
+        const auto input = std::ranges::find(inputs, inode, &NotedInput::inode);
         if (input != inputs.end() && std::ranges::count(updated_inputs, *inode) == 0) {
             refuse_input(path, input->name);
         }
@@ -160,7 +163,7 @@ ClaimScope::~ClaimScope() {
 void note_input(int descriptor, const std::string& name) {
     with_ledger([&](Ledger& ledger) {
         if (const std::optional<Inode> inode = inode_of(descriptor)) {
-            ledger.add_input({*inode, name, std::nullopt});
+            ledger.add_input({*inode, name});
             if (lseek(descriptor, 0, SEEK_CUR) >= 0) { // holding a pipe would keep its writer waiting
                 ledger.held_inputs.push_back(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
             }
@@ -170,9 +173,7 @@ void note_input(int descriptor, const std::string& name) {
 
 void note_input(const std::string& path) {
     with_ledger([&](Ledger& ledger) {
-        if (const std::optional<Inode> inode = inode_of_input(path)) {
-            ledger.add_input({*inode, path == "-" ? "standard input" : fmt::format("'{}'", path), path});
-        }
+        ledger.add_input({path, path == "-" ? "standard input" : fmt::format("'{}'", path)});
     });
 }
 

@@ -33,7 +33,7 @@ public:
 /// Notes an open file as an input. `name` is for messages. Throws FileClash if it is claimed as an output.
 void note_input(int descriptor, const std::string& name);
 
-/// The same for a file that other code opens, for as long as it is at `path`. "-" is standard input.
+/// The same for whatever file is at `path`, now or later, which other code opens. "-" is standard input.
 void note_input(const std::string& path);
 
 /// Claims `path` for the output that `flag` asks for, and throws if it cannot be written. The output may

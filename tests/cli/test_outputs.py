@@ -172,6 +172,12 @@ def test_a_program_may_name_more_files_than_can_be_open(words):
     assert_refused(lambda: shell(line % "many/299"), 2, "would destroy an input")
 
 
+def test_a_report_does_not_replace_what_the_program_was_told_to_write():
+    done = cleat("check", "--report", "r.json", "--", "cp", "rows.csv", "./r.json")
+    assert done.returncode == 2 and "'r.json' is the same file as './r.json'" in done.stderr
+    assert Path("r.json").read_text() == Path("rows.csv").read_text()
+
+
 def test_a_link_to_an_output_stays_a_link():
     os.symlink("units.csv", "link.csv")
     for _ in range(2):
