@@ -17,6 +17,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <sstream>
 
 namespace cleat {
@@ -137,7 +138,13 @@ Owned<cl_program> build_from_source(cl_context context, const Device& device, co
     const std::size_t size = source.size();
     Owned<cl_program> program =
         create("create a program", driver().clCreateProgramWithSource, context, 1U, &text, &size);
-    const cl_int status = build_for(program.get(), device, flags);
+    // NVIDIA's own cache misses some changes outside the source, such as a header that has come to exist.
+    const std::string unrepeated =
+        is_nvidia(device.info()) && depends_on_outside(source, flags)
+            ? fmt::format(" -D CLEAT_BUILT_AT={}",
+                          std::chrono::system_clock::now().time_since_epoch().count())
+            : "";
+    const cl_int status = build_for(program.get(), device, flags + unrepeated);
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS) {
         const auto log = query<std::string>(driver().clGetProgramBuildInfo, program.get(), device.native(),
                                             CL_PROGRAM_BUILD_LOG);

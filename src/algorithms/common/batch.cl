@@ -7,16 +7,13 @@
 
 #include "tile.cl"
 
-// A GPU needs many loads in flight. A CPU's compiler vectorizes a plain loop, so the including file sets
-// SERIAL_BATCH, a divisor of ITEMS, only where a part of its work cannot be vectorized.
-#ifndef SERIAL_BATCH
-#define SERIAL_BATCH 1
-#endif
 // The type in memory, which may be narrower.
 #ifndef STORED
 #define STORED ELEMENT
 #endif
-#define BATCH (SERIAL ? SERIAL_BATCH : ITEMS)
+
+// A GPU needs many loads in flight. A CPU's compiler vectorizes a plain loop.
+#define BATCH (SERIAL ? 1 : ITEMS)
 #define BATCH_STRIDE (BATCH * GROUP_SIZE)
 
 /// Loads the tile's elements start, start + GROUP_SIZE and so on, and returns how many of them exist. The
@@ -32,7 +29,7 @@ static uint load_stripe(__global const STORED* input, Tile tile, uint start, ELE
 
 /// Like load_stripe(), but a full tile's elements may be dealt to the batches in another way.
 static uint load_batch(__global const STORED* input, Tile tile, uint start, ELEMENT* batch) {
-    if (BATCH > 1 && tile.size < TILE_SIZE && (!SERIAL || tile.size - start < BATCH)) {
+    if (BATCH > 1 && tile.size < TILE_SIZE) {
         return load_stripe(input, tile, start, batch);
     }
 #if PACK > 1 && !SERIAL

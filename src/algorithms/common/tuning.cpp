@@ -57,7 +57,7 @@ constexpr Tuning small_group_tuning{
 /// Measured on an H100. Fits 48 KiB of local memory with every type.
 constexpr Tuning nvidia_tuning{
     .ptx = true,
-    .look_back = 128,
+    .look_back = 192,
     .few_tiles = 200,
     .sharing_groups = 792,
     .counter_bytes = 34000,

@@ -48,7 +48,7 @@ struct Tuning {
     TileShape scan;
     TileShape copy_if;       ///< on a GPU, at most 64 words
     TileShape reduce_by_key; ///< on a GPU, at most 32 words
-    TileShape histogram;     ///< `words` is a multiple of 8, and on a CPU of 32
+    TileShape histogram;     ///< `words` is a multiple of 8
     TileShape sort;          ///< on a GPU, `group_size` divides 256 or is larger
     TileShape sort_by_key;
     TileShape merge; ///< `words` counts keys of any size; it and `group_size` are powers of two

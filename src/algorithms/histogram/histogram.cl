@@ -1,8 +1,6 @@
 // With LOCAL_SLOTS, a group counts in local memory first. It has a slot for each bin and one for all outside
 // them, or with BYTE_SLOTS, one for each value of a byte. A slot has `copies` counters, so that equal
 // elements do not wait for each other.
-#define SERIAL_BATCH 16
-
 #include "../common/batch.cl"
 #include "../common/between_groups.cl"
 #include "../common/counters.cl"
@@ -24,6 +22,81 @@ static void add_to_count(__global ulong* count, uint amount) {
         atomic_inc(halves + 1);
     }
 }
+
+static uint guess_slot(ELEMENT element, ulong8 layout, uint bins) {
+    return BYTE_SLOTS ? (uchar)element : guess_bin(element, layout, bins);
+}
+
+#define MAY_BE_UNSURE (TABLE_BINS && !BYTE_SLOTS)
+
+#if SERIAL
+
+#define BLOCK 256
+
+/// Finding a block's slots first lets the compiler do that in vectors.
+static void count_tile(__global const STORED* input, Tile tile, ulong8 layout, __global const ELEMENT* edges,
+                       __global ulong* counts, uint bins, __local uint* counters, uint copies) {
+    for (uint start = 0; start < tile.size; start += BLOCK) {
+        __global const STORED* block = input + tile.first + start;
+        const uint size = min(tile.size - start, (uint)BLOCK);
+        uint slots[BLOCK];
+        uint highest = 0;
+        for (uint i = 0; i < size; ++i) {
+            slots[i] = guess_slot(block[i], layout, bins);
+            highest = slots[i] > highest ? slots[i] : highest;
+        }
+        for (uint i = 0; MAY_BE_UNSURE && highest == UNSURE && i < size; ++i) {
+            slots[i] = settle_bin(slots[i], block[i], layout, edges);
+        }
+#if LOCAL_SLOTS
+        for (uint i = 0; i < size; ++i) {
+            slots[i] = slots[i] * copies + (i & (copies - 1));
+        }
+#pragma unroll 8
+        for (uint i = 0; i < size; ++i) {
+            count_one(counters + slots[i]);
+        }
+#else
+        for (uint i = 0; i < size; ++i) {
+            add_to_count(counts + slots[i], slots[i] < bins);
+        }
+#endif
+    }
+}
+
+#else
+
+static void count_tile(__global const STORED* input, Tile tile, ulong8 layout, __global const ELEMENT* edges,
+                       __global ulong* counts, uint bins, __local uint* counters, uint copies) {
+    if (item_id() >= tile.size) {
+        return;
+    }
+    ELEMENT batch[BATCH];
+    const uint loaded = load_batch(input, tile, item_id(), batch);
+    uint slots[BATCH];
+    uint highest = 0;
+    UNROLLED for (uint k = 0; k < BATCH; ++k) {
+        slots[k] = guess_slot(batch[k], layout, bins);
+        highest = max(highest, slots[k]);
+    }
+    if (MAY_BE_UNSURE && highest == UNSURE) {
+        UNROLLED for (uint k = 0; k < BATCH; ++k) {
+            slots[k] = settle_bin(slots[k], batch[k], layout, edges);
+        }
+    }
+    UNROLLED for (uint k = 0; k < BATCH; ++k) {
+#if LOCAL_SLOTS
+        count_one(counters + slots[k] * copies + (item_id() & (copies - 1)));
+#else
+        add_to_count(counts + slots[k], k < loaded && slots[k] < bins);
+#endif
+    }
+    if (LOCAL_SLOTS && loaded < BATCH) { // the first element filled the batch up
+        atomic_sub(counters + slots[0] * copies, BATCH - loaded);
+    }
+}
+
+#endif
 
 /// The whole group calls this.
 static void add_slots(__local const uint* counters, uint copies, ulong8 layout, __global const ELEMENT* edges,
@@ -51,32 +124,8 @@ GROUP_KERNEL void count_bins(__global const STORED* input, ulong input_offset, u
     counts += counts_offset;
     clear_counters(counters, LOCAL_SLOTS ? (BYTE_SLOTS ? 256 : bins + 1) * copies : 0);
     for (uint index = get_group_id(0) * share; index < end_of_share(share, count); ++index) {
-        const Tile tile = tile_at(index, count);
-        for (uint start = item_id(); start < tile.size; start += BATCH_STRIDE) {
-            ELEMENT batch[BATCH];
-            const uint loaded = load_batch(input + input_offset, tile, start, batch);
-            uint slots[BATCH];
-            uint highest = 0;
-            UNROLLED for (uint k = 0; k < BATCH; ++k) {
-                slots[k] = BYTE_SLOTS ? (uchar)batch[k] : guess_bin(batch[k], layout, bins);
-                highest = max(highest, slots[k]);
-            }
-            if (TABLE_BINS && !BYTE_SLOTS && highest == UNSURE) {
-                UNROLLED for (uint k = 0; k < BATCH; ++k) {
-                    slots[k] = settle_bin(slots[k], batch[k], layout, edges);
-                }
-            }
-            UNROLLED for (uint k = 0; k < BATCH; ++k) {
-#if LOCAL_SLOTS
-                count_one(counters + slots[k] * copies + ((SERIAL ? k : item_id()) & (copies - 1)));
-#else
-                add_to_count(counts + slots[k], k < loaded && slots[k] < bins);
-#endif
-            }
-            if (LOCAL_SLOTS && loaded < BATCH) { // the first element filled the batch up
-                atomic_sub(counters + slots[0] * copies, BATCH - loaded);
-            }
-        }
+        count_tile(input + input_offset, tile_at(index, count), layout, edges, counts, bins, counters,
+                   copies);
     }
 #if LOCAL_SLOTS
     __global ulong* gathered = (__global ulong*)(zeros + COUNTER_WORDS);

@@ -47,6 +47,9 @@ GROUP_KERNEL void transform(__global const FIRST_INPUT* x, ulong x_offset, __glo
         }
         return;
     }
+#if SERIAL // vectors across batches would gather and scatter
+#pragma clang loop vectorize(disable)
+#endif
     for (uint batch = 0; batch < TILE_PACKS / BATCH; ++batch) {
         const ulong start = tile.first / PACK + batch * BATCH * GROUP_SIZE + item_id();
         RESULT_PACK results[BATCH];
