@@ -9,8 +9,6 @@
 #include "portable.hpp"
 #include "report.hpp"
 
-#include <optional>
-
 namespace cleat::bench {
 namespace {
 
@@ -31,19 +29,14 @@ Peer choose_peer(const Queue& queue, bool wants_boost, std::size_t capacity) {
     return {"one thread", standard_library(capacity)};
 }
 
-/// cleat, with one set of tuning values.
+/// cleat, on one description of the device.
 struct Path {
     std::string title;
-    std::optional<detail::Tuning> tuning;
     std::unique_ptr<Library> library;
     std::vector<Cell> cells;
 };
 
 void time_case(const Case& work, Path& path, const Peer& peer, const Entry& theirs, Workbench& workbench) {
-    std::optional<detail::TuningOverride> tuned;
-    if (path.tuning) {
-        tuned.emplace(*path.tuning);
-    }
     const Entry ours = path.library->entry(work);
     const std::vector seconds = median_seconds(
         {ours.run, theirs.run}, 3, [&](std::size_t index) { (index == 0 ? ours : theirs).prepare(); },
@@ -71,8 +64,7 @@ void run(const Queue& queue, const Arguments& arguments) {
     paths.push_back({.title = "Speed over " + peer.name, .library = cleat_library(queue, capacity)});
     if (wants_portable) {
         paths.push_back({.title = "Portable kernels over " + peer.name,
-                         .tuning = portable_tuning(queue.device().info()),
-                         .library = cleat_library(queue, capacity)});
+                         .library = cleat_library(Queue{as_portable(queue.device())}, capacity)});
     }
     std::vector<Library*> libraries{peer.library.get()};
     for (const Path& path : paths) {

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "algorithms/common/tuning.hpp"
+#include "core/access.hpp"
 
 namespace cleat::bench {
 
-/// What a GPU like `device` would get from another vendor.
-inline detail::Tuning portable_tuning(DeviceInfo device) {
-    device.ptx_target = 0;
-    return detail::tuning_for(device);
+/// `device`, described so that it takes the paths of another vendor's GPU.
+inline Device as_portable(const Device& device) {
+    DeviceInfo info = device.info();
+    info.ptx_target = 0;
+    return detail::Access::described_as(device, info);
 }
 
 } // namespace cleat::bench

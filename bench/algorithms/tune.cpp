@@ -1,6 +1,7 @@
 // tune_algorithms WORD...: times other values for src/algorithms/common/tuning.cpp, on the device of
 // CLEAT_DEVICE. The words choose cases, as for bench_algorithms. Each line of the input is one trial, such as
 // "words=31 look_back=256"; "portable" starts it from the values for other vendors' GPUs.
+#include "algorithms/common/tuning.hpp"
 #include "cases.hpp"
 #include "measure.hpp"
 #include "portable.hpp"
@@ -24,8 +25,8 @@ TileShape& shape_for(Task task, Tuning& tuning) {
     return tuning.*(shapes.contains(task) ? shapes.at(task) : &Tuning::transform);
 }
 
-Tuning tuning_of(const std::string& trial, Task task, const DeviceInfo& device) {
-    Tuning tuning = detail::tuning_for(device);
+Tuning tuning_of(const std::string& trial, Task task, const Device& device) {
+    Tuning tuning = detail::tuning_for(device.info());
     TileShape& shape = shape_for(task, tuning);
     const std::map<std::string, unsigned*> values{{"group_size", &shape.group_size},
                                                   {"words", &shape.words},
@@ -43,7 +44,7 @@ Tuning tuning_of(const std::string& trial, Task task, const DeviceInfo& device) 
     for (std::string setting; settings >> setting;) {
         const std::string name = setting.substr(0, setting.find('='));
         if (setting == "portable") {
-            tuning = portable_tuning(device);
+            tuning = detail::tuning_for(as_portable(device).info());
         } else if (values.contains(name) && name != setting) {
             *values.at(name) = static_cast<unsigned>(std::stoul(setting.substr(name.size() + 1)));
         } else {
@@ -73,7 +74,7 @@ void run(const Queue& queue, const Arguments& arguments) {
         expected.prepare();
         expected.run();
         for (std::vector<std::string>& row : rows) {
-            const detail::TuningOverride trial{tuning_of(row.front(), work.task, queue.device().info())};
+            const detail::TuningOverride trial{tuning_of(row.front(), work.task, queue.device())};
             const Entry entry = tried->entry(work);
             try {
                 const double seconds = median_seconds(
