@@ -56,7 +56,9 @@ def count_unchecked(body):
 @pytest.mark.parametrize("name", ["faulty/bounds.cl", "silent/language.cl", "silent/memory.cl"])
 def test_no_access_escapes_a_check(tmp_path, name):
     checks = "bounds,uninitialized,barriers" if "faulty" in name else "bounds,uninitialized,races,barriers"
-    checked("run_kernels.py", HERE / name, "-cl-std=CL1.2", checks=checks,
+    source = tmp_path / "source"  # in OpenCL C 1.2, PoCL 6 aborts on a kernel that calls wait_group_events
+    source.write_text((HERE / name).read_text().replace("wait_group_events(1, ", "(void)("))
+    checked("run_kernels.py", source, "-cl-std=CL1.2", checks=checks,
             env={"CLEAT_TWIN_FOLDER": str(tmp_path)})
     original = functions_in_ir(HERE / name)
     assert sum(map(count_unchecked, original.values())) > 20

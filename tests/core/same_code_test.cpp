@@ -83,8 +83,9 @@ TEST_F(SameCode, SharesProgramScopeVariables) {
         __global int kept;
         __kernel void keep(int value) { kept = value; }
         __kernel void put(__global int* out) { out[get_group_id(0) * 8 + get_local_id(0)] = kept; })";
+    const char* standard = detail::is_pocl(queue.device().info()) ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
     for (const int value : {7, 8}) { // the second build comes from the cache
-        const Program program{queue, source, "-cl-std=CL2.0"};
+        const Program program{queue, source, standard};
         EXPECT_THAT(output_of(program, true), Each(0));
         queue.run(program.kernel("keep"), 1, value);
         EXPECT_THAT(output_of(program, true), Each(value));
