@@ -19,6 +19,10 @@ T device_property(cl_device_id device, cl_device_info name) {
     return query<T>(driver().clGetDeviceInfo, device, name);
 }
 
+int major_version(const std::string& driver_version) {
+    return std::atoi(driver_version.c_str());
+}
+
 DeviceKind kind_of(cl_device_type type) {
     if ((type & CL_DEVICE_TYPE_CPU) != 0) {
         return DeviceKind::cpu;
@@ -50,13 +54,15 @@ DeviceInfo describe_device(cl_device_id device) {
     const auto doubles =
         has("cl_khr_fp64 ") ? device_property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) : 0;
     const auto name = device_property<std::string>(device, CL_DEVICE_NAME);
+    const auto driver_version = device_property<std::string>(device, CL_DRIVER_VERSION);
+    const bool cuts_loops = name.starts_with("llvmpipe") && major_version(driver_version) < 25;
     const bool has_nvidia_attributes = has("cl_nv_device_attribute_query ");
     return {
         .name = name,
         .vendor = device_property<std::string>(device, CL_DEVICE_VENDOR),
         .platform = platform_name,
         .version = device_property<std::string>(device, CL_DEVICE_VERSION),
-        .driver_version = device_property<std::string>(device, CL_DRIVER_VERSION),
+        .driver_version = driver_version,
         .kind = kind,
         .compute_units = device_property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
         .clock_mhz = device_property<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
@@ -75,7 +81,7 @@ DeviceInfo describe_device(cl_device_id device) {
         .has_watchdog =
             has_nvidia_attributes && device_property<cl_bool>(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0,
         .ptx_target = platform_name == nvidia_platform ? ptx_target_of(device) : 0,
-        .max_loop_turns = name.starts_with("llvmpipe") ? llvmpipe_loop_turns : UINT64_MAX,
+        .max_loop_turns = cuts_loops ? llvmpipe_loop_turns : UINT64_MAX,
     };
 }
 
@@ -180,12 +186,16 @@ bool is_rusticl(const DeviceInfo& device) {
     return device.platform == "rusticl";
 }
 
+bool is_rusticl_before(int version, const DeviceInfo& device) {
+    return is_rusticl(device) && major_version(device.driver_version) < version;
+}
+
 bool is_pocl(const DeviceInfo& device) {
     return device.platform == pocl_platform;
 }
 
-bool is_pocl_before(int major_version, const DeviceInfo& device) {
-    return is_pocl(device) && std::atoi(device.driver_version.c_str()) < major_version;
+bool is_pocl_before(int version, const DeviceInfo& device) {
+    return is_pocl(device) && major_version(device.driver_version) < version;
 }
 
 bool limits_loop_turns(const DeviceInfo& device) {

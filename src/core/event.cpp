@@ -21,13 +21,23 @@ bool has_completed(cl_event event, detail::MemoryAccount* account) {
     return true;
 }
 
+bool queue_records_times(cl_event event) {
+    auto* queue =
+        detail::query<cl_command_queue>(detail::driver().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
+    const auto properties = detail::query<cl_command_queue_properties>(detail::driver().clGetCommandQueueInfo,
+                                                                       queue, CL_QUEUE_PROPERTIES);
+    return (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+}
+
 cl_ulong timestamp(cl_event event, cl_profiling_info moment) {
     cl_ulong time = 0;
     const cl_int status =
         detail::driver().clGetEventProfilingInfo(event, moment, sizeof time, &time, nullptr);
-    if (status == CL_PROFILING_INFO_NOT_AVAILABLE) {
+    // rusticl 25 gives a time of zero instead of that status.
+    if (status == CL_PROFILING_INFO_NOT_AVAILABLE ||
+        (status == CL_SUCCESS && time == 0 && !queue_records_times(event))) {
         throw Error{ErrorKind::usage, "this event has no duration, because its queue does not record times",
-                    "make the queue with {.timing = true}", status};
+                    "make the queue with {.timing = true}", CL_PROFILING_INFO_NOT_AVAILABLE};
     }
     detail::check(status, "read an event's time");
     return time;

@@ -1,5 +1,5 @@
-// llvmpipe gives a work-item 65,535 turns for all its loops together. From then on, and without a word, each
-// loop ends after one turn. So there a kernel runs inside another, which then tries a loop of two turns.
+// An old llvmpipe gives a work-item 65,535 turns for all its loops together. From then on, each loop silently
+// ends after one turn. So there a kernel runs inside another, which then tries a loop of two turns.
 #pragma once
 
 #include "core/kernel_state.hpp"

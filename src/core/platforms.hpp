@@ -30,10 +30,11 @@ inline constexpr std::string_view pocl_platform = "Portable Computing Language";
 
 bool is_nvidia(const DeviceInfo& device);
 bool is_pocl(const DeviceInfo& device);
-bool is_pocl_before(int major_version, const DeviceInfo& device);
+bool is_pocl_before(int version, const DeviceInfo& device);
 bool is_rusticl(const DeviceInfo& device);
+bool is_rusticl_before(int version, const DeviceInfo& device);
 
-/// Mesa's llvmpipe silently leaves a work-item's loops after 65,535 turns in all.
+/// Before Mesa 25, llvmpipe silently leaves a work-item's loops after 65,535 turns in all.
 bool limits_loop_turns(const DeviceInfo& device);
 
 std::string_view kind_name(DeviceKind kind);

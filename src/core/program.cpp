@@ -61,6 +61,16 @@ std::vector<std::uint8_t> binary_of(cl_program program, const DeviceInfo& device
     return binary;
 }
 
+/// llvmpipe 25 leaves large functions as calls, and can crash as it compiles them. Mesa 22 inlines them all.
+std::string fitted_to(const DeviceInfo& device, const std::string& source) {
+    if (!is_rusticl(device) || is_rusticl_before(23, device)) {
+        return source;
+    }
+    return fmt::format("#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)\n"
+                       "{}\n\n#pragma clang attribute pop\n",
+                       source);
+}
+
 std::vector<Signature> read_signatures(cl_program program) {
     std::vector<Signature> signatures;
     std::istringstream names{query<std::string>(driver().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES)};
@@ -134,8 +144,9 @@ std::string obstacle_in(Build build) {
 
 Owned<cl_program> build_from_source(cl_context context, const Device& device, const std::string& source,
                                     const std::string& flags) {
-    const char* text = source.c_str();
-    const std::size_t size = source.size();
+    const std::string fitted = fitted_to(device.info(), source);
+    const char* text = fitted.c_str();
+    const std::size_t size = fitted.size();
     Owned<cl_program> program =
         create("create a program", driver().clCreateProgramWithSource, context, 1U, &text, &size);
     // NVIDIA's own cache misses some changes outside the source, such as a header that has come to exist.
@@ -156,7 +167,7 @@ Owned<cl_program> build_from_source(cl_context context, const Device& device, co
             help = "this device has no double support: use float, or another device";
         }
         const std::string cause = fmt::format("the program does not build for '{}':\n{}", device.info().name,
-                                              base::apply_line_directives(log, source));
+                                              base::apply_line_directives(log, fitted));
         // Compilers differ, so the kind is left to the status, and a team tries its other devices.
         throw lacks_doubles ? Error{ErrorKind::device, cause, help, status} : Error{cause, help, status};
     }

@@ -35,7 +35,7 @@ void OnPath::SetUp() {
     if (GetParam() == Path::gpu) {
         tuning_.emplace(unknown_gpu_tuning());
     } else if (GetParam() == Path::look_back) {
-        if (detail::limits_loop_turns(queue().device().info())) {
+        if (detail::is_rusticl(queue().device().info())) { // it lacks long loops or 64-bit atomics
             GTEST_SKIP() << "groups cannot wait for each other on this device";
         }
         tuning_.emplace(look_back_tuning());

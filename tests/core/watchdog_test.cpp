@@ -88,8 +88,8 @@ TEST_F(Watchdogs, DoNotMakeAShortLaunchWait) {
 }
 
 TEST_F(Watchdogs, SliceAKernelThatItsDataHaveMadeSlow) {
-    if (detail::limits_loop_turns(queue.device().info())) {
-        GTEST_SKIP() << "this device cuts long loops short";
+    if (detail::is_rusticl(queue.device().info())) {
+        GTEST_SKIP() << "rusticl cuts long loops short, or hides that a launch is slow";
     }
     ASSERT_TRUE(comes_to_run_whole(queue));
     // The launches grow until one is slow, or until the device would be busy for a minute.

@@ -33,7 +33,7 @@ inline Device named(const std::string& name) {
 
 /// rusticl 22 makes up its events' times.
 inline bool times_commands(const Device& device) {
-    return !detail::is_rusticl(device.info()) || !device.info().driver_version.starts_with("22.");
+    return !detail::is_rusticl_before(23, device.info());
 }
 
 /// Matches a function that throws an Error whose message has all the given parts.
