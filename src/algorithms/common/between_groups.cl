@@ -33,13 +33,11 @@ static Tile claim_next_tile(ulong count, __global uint* zeros, __local uint* tic
     return tile_at(*ticket, count);
 }
 
-/// Lets the caller's atomics take effect, where it has no use for what they return.
-static void complete_atomics(void) {
-#if PTX
-    __asm__ volatile("membar.gl;" : : : "memory");
-#else
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
-#endif
+/// Returns once it has seen them set. On AMD, a fence need not wait for an atomic whose result is unused.
+static void post_bits(__global uint* target, uint bits) {
+    for (uint seen = 0; (seen & bits) != bits;) {
+        seen = atomic_or(target, bits);
+    }
 }
 
 /// The whole group calls this, once it has used what its atomics returned: they have taken effect by then.

@@ -40,10 +40,7 @@ GROUP_KERNEL void add_exactly(ZEROS, __global uint* result, uint count, uint til
         not_finite |= deposit_element(words, OPERANDS, index);
     }
 
-    if (not_finite != 0) {
-        atomic_or(total + 2 * TOTAL_WORDS, not_finite);
-        complete_atomics();
-    }
+    post_bits(total + 2 * TOTAL_WORDS, not_finite);
     publish_words(words, total);
 #if !SERIAL
     barrier(CLK_GLOBAL_MEM_FENCE);
