@@ -58,16 +58,28 @@ auto with_storage(Call call) {
 template <typename T, typename Call>
 Entry returning(const T* single, Call call) {
     const auto value = std::make_shared<T>();
+    cudaPointerAttributes memory{};
+    check_cuda(cudaPointerGetAttributes(&memory, single));
     const auto run = [=] {
         check_cuda(call());
-        check_cuda(cudaMemcpy(value.get(), single, sizeof(T), cudaMemcpyDeviceToHost));
+        if (memory.type == cudaMemoryTypeHost) {
+            check_cuda(cudaDeviceSynchronize());
+            *value = *single;
+        } else {
+            check_cuda(cudaMemcpy(value.get(), single, sizeof(T), cudaMemcpyDeviceToHost));
+        }
     };
     return {run, [=] { return as_returned(*value); }};
 }
 
 class CubLibrary : public Library {
 public:
-    explicit CubLibrary(std::size_t capacity) {
+    CubLibrary(std::size_t capacity, bool maps_results) {
+        if (maps_results) {
+            char* mapped = nullptr;
+            check_cuda(cudaMallocHost(&mapped, 64));
+            single_.reset(mapped, cudaFreeHost);
+        }
         for (std::shared_ptr<char>& array : arrays_) {
             array = cuda_array<char>(capacity);
         }
@@ -191,8 +203,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Library> cub_library(std::size_t capacity) {
-    return std::make_unique<CubLibrary>(capacity);
+std::unique_ptr<Library> cub_library(std::size_t capacity, bool maps_results) {
+    return std::make_unique<CubLibrary>(capacity, maps_results);
 }
 
 } // namespace cleat::bench

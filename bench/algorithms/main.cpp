@@ -2,6 +2,7 @@
 // types and data, and counts such as 3e6, choose cases; see tasks.hpp. The other words are:
 //
 //     portable    on NVIDIA, also time the kernels that other vendors' GPUs get
+//     mapped      CUB writes a returned number straight to the host's memory, where it would be copied
 //     boost       the peer is Boost.Compute, where it would be CUB or one thread of the standard library
 //     cells       print every cell, and not their means
 #include "cases.hpp"
@@ -17,13 +18,14 @@ struct Peer {
     std::unique_ptr<Library> library;
 };
 
-Peer choose_peer(const Queue& queue, bool wants_boost, std::size_t capacity) {
+Peer choose_peer(const Queue& queue, bool wants_boost, [[maybe_unused]] bool wants_mapped,
+                 std::size_t capacity) {
     if (wants_boost) {
         return {"Boost.Compute", boost_library(queue, capacity)};
     }
 #if CLEAT_BENCH_CUDA
     if (queue.device().info().ptx_target != 0) {
-        return {"CUB", cub_library(capacity)};
+        return {"CUB", cub_library(capacity, wants_mapped)};
     }
 #endif
     return {"one thread", standard_library(capacity)};
@@ -52,6 +54,7 @@ void run(const Queue& queue, const Arguments& arguments) {
     Arguments words = arguments;
     const bool wants_portable = std::erase(words, "portable") != 0;
     const bool wants_boost = std::erase(words, "boost") != 0;
+    const bool wants_mapped = std::erase(words, "mapped") != 0;
     const bool wants_cells = std::erase(words, "cells") != 0;
     const std::vector cases =
         cases_named(words, on_cpu(queue) ? std::vector<std::size_t>{1'000'000, 10'000'000}
@@ -59,7 +62,7 @@ void run(const Queue& queue, const Arguments& arguments) {
                                                                     10'000'000, 100'000'000});
     const std::size_t capacity = capacity_for(cases);
 
-    const Peer peer = choose_peer(queue, wants_boost, capacity);
+    const Peer peer = choose_peer(queue, wants_boost, wants_mapped, capacity);
     std::vector<Path> paths;
     paths.push_back({.title = "Speed over " + peer.name, .library = cleat_library(queue, capacity)});
     if (wants_portable) {

@@ -149,7 +149,7 @@ public:
 /// Each of a library's arrays has `capacity` bytes.
 std::unique_ptr<Library> cleat_library(const Queue& queue, std::size_t capacity);
 std::unique_ptr<Library> boost_library(const Queue& queue, std::size_t capacity);
-std::unique_ptr<Library> cub_library(std::size_t capacity);
+std::unique_ptr<Library> cub_library(std::size_t capacity, bool maps_results);
 std::unique_ptr<Library> standard_library(std::size_t capacity);
 
 } // namespace cleat::bench

@@ -85,5 +85,15 @@ TEST_F(AlgorithmMisuse, TooLittleMemoryLeavesTheKeysAsTheyWere) {
     EXPECT_EQ(tight.download(keys), values);
 }
 
+TEST_F(AlgorithmMisuse, TooLittleMemoryLeavesTheCountsAsTheyWere) {
+    const std::vector<std::uint64_t> earlier(20'000, 7);
+    const Queue tight{Context{Device::best(), {.memory_limit = 161'000}}};
+    const Buffer counts = tight.upload(earlier);
+    const Buffer input = tight.upload(std::vector{1, 2, 3});
+    EXPECT_THAT([&] { histogram(tight, input, counts, 0, 20'000); },
+                fails_with("histogram needs temporary memory"));
+    EXPECT_EQ(tight.download(counts), earlier);
+}
+
 } // namespace
 } // namespace cleat::test

@@ -37,7 +37,8 @@ static STAGED const ELEMENT* stage_run(__global const ELEMENT* input, Tile tile,
             (staging + item_id())[k * GROUP_SIZE] = source[min(k * GROUP_SIZE + item_id(), tile.size - 1)];
         }
     }
-    sync_group();
+    // Global too: in place, a work-item later writes the last element, which several have read.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return staging + run_start();
 }
 

@@ -84,10 +84,10 @@ void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& 
 
     const Shares shares = program.shares();
     const bool gathers = copies != 0 && bins <= program.tile_size() && input.size() <= UINT32_MAX;
+    Zeros zeros{queue, algorithm, counter_words + (gathers ? 2 * std::uint64_t{bins} : 0)};
     if (!gathers) {
         clear_counts();
     }
-    Zeros zeros{queue, algorithm, counter_words + (gathers ? 2 * std::uint64_t{bins} : 0)};
     program.run("count_bins", shares.groups,
                 {elements, elements.size(), shares.tiles, layout->values, &edges, counts, bins,
                  gathers ? 1U : 0U, &zeros, Local<std::uint32_t>{std::max<std::uint64_t>(1, slots * copies)},
