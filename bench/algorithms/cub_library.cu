@@ -76,8 +76,8 @@ class CubLibrary : public Library {
 public:
     CubLibrary(std::size_t capacity, bool maps_results) {
         if (maps_results) {
-            char* mapped = nullptr;
-            check_cuda(cudaMallocHost(&mapped, 64));
+            std::uint64_t* mapped = nullptr;
+            check_cuda(cudaMallocHost(&mapped, sizeof *mapped));
             single_.reset(mapped, cudaFreeHost);
         }
         for (std::shared_ptr<char>& array : arrays_) {

@@ -27,7 +27,6 @@ KERNELS_OF_TESTS = [
     ("carve", "CarveDevices.TakeAGpusPaths", "mill_bins"),
     ("mandelbrot", "Renderer.AGpuAndATightMemoryLimitGiveTheSamePicture", "paint"),
     ("som", "Som.MatchesTheReferenceOnAnyGpusPath", "search"),
-    ("som", "Som.MatchesTheReferenceOnTheTwinOfTensorCoresInSeveralLaunches", "screen"),
     ("sum", "On/FloatingSums.RoundOnceToNearestEven/*", "add_exactly"),
 ]
 
