@@ -110,7 +110,8 @@ def compare(cleat, device, peers, count, features, side):
         folder = Path(name)
         numpy.save(folder / "rows.npy", rows)
         numpy.save(folder / "start.npy", start)
-        runs = [(run_cleat(cleat, device, folder, side), *(run_peer(peer, rows, start, side) for peer in peers))
+        runs = [(run_cleat(cleat, device, folder, side),
+                 *(run_peer(peer, rows, start, side) for peer in peers))
                 for _ in range(RUNS)]
     errors = [error for _, error in runs[-1]]
     if not all(abs(errors[0] / error - 1) < 2e-3 for error in errors):

@@ -4,6 +4,19 @@
 #include "core/platforms.hpp"
 
 namespace cleat::detail {
+namespace {
+
+/// Zero where the device has no clock, or an adopted queue records no times.
+std::chrono::nanoseconds time_on_device(const Event& ended) try {
+    return ended.duration();
+} catch (const Error& error) {
+    if (error.status() != CL_PROFILING_INFO_NOT_AVAILABLE) {
+        throw;
+    }
+    return {};
+}
+
+} // namespace
 
 bool is_past_compiling(const DeviceInfo& device, const Event& launch) {
     // PoCL compiles a kernel at its first launch with each shape. Not every driver ever reports CL_RUNNING.
@@ -62,6 +75,7 @@ void LaunchTimer::follow(const Launch& launch) try {
         const Clock::time_point now = Clock::now();
         const cl_int status = execution_status(launch.event.native());
         if (status == CL_COMPLETE) {
+            time = std::max<Clock::duration>(time, time_on_device(launch.event));
             break;
         }
         if (!is_flushed) {

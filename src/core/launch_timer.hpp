@@ -1,7 +1,8 @@
 // Times launches that the host does not wait for.
 //
 // A thread looks at their events every few milliseconds, which is exact enough to tell a slow launch from a
-// short one. The device's own clock would need a queue that records the time of every command.
+// short one. Some drivers hide a launch from it while another thread waits, so once one has ended, the
+// device's own clock is asked too.
 #pragma once
 
 #include "core/launch_history.hpp"

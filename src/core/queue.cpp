@@ -17,6 +17,10 @@ constexpr std::uint64_t batch_weight = 512;
 constexpr std::uint64_t host_bytes_per_weight = 32 << 10;
 constexpr std::uint64_t device_bytes_per_weight = 512 << 10;
 
+bool slices(const DeviceInfo& device, const QueueOptions& options) {
+    return options.slice_long_launches.value_or(device.has_watchdog);
+}
+
 std::shared_ptr<QueueState> make_queue(const Context& context, Owned<cl_command_queue> handle,
                                        const QueueOptions& options) {
     auto queue = std::make_shared<QueueState>(context, std::move(handle), options);
@@ -25,7 +29,8 @@ std::shared_ptr<QueueState> make_queue(const Context& context, Owned<cl_command_
 }
 
 std::shared_ptr<QueueState> open_queue(const Context& context, const QueueOptions& options) {
-    const cl_command_queue_properties properties = options.timing ? CL_QUEUE_PROFILING_ENABLE : 0;
+    const bool is_timed = options.timing || slices(context.device().info(), options); // for the LaunchTimer
+    const cl_command_queue_properties properties = is_timed ? CL_QUEUE_PROFILING_ENABLE : 0;
     return make_queue(context,
                       create("create a queue", driver().clCreateCommandQueue, context.native(),
                              context.device().native(), properties),
@@ -51,7 +56,7 @@ std::shared_ptr<QueueState> adopt_queue(cl_command_queue native) {
 QueueState::QueueState(Context context, Owned<cl_command_queue> handle, const QueueOptions& options)
     : context_{std::move(context)}, account_{Access::state(context_).account()}, handle_{std::move(handle)} {
     const DeviceInfo& device = context_.device().info();
-    if (options.slice_long_launches.value_or(device.has_watchdog)) {
+    if (slices(device, options)) {
         timer_ = std::make_unique<LaunchTimer>(native(), device);
     }
 }

@@ -91,16 +91,17 @@ TEST_F(Watchdogs, SliceAKernelThatItsDataHaveMadeSlow) {
     if (detail::is_rusticl(queue.device().info())) {
         GTEST_SKIP() << "rusticl cuts long loops short, or hides that a launch is slow";
     }
-    ASSERT_TRUE(comes_to_run_whole(queue));
+    const Queue untimed{watched};
+    ASSERT_TRUE(comes_to_run_whole(untimed));
     // The launches grow until one is slow, or until the device would be busy for a minute.
     bool sliced = false;
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes{1};
     for (unsigned turns = 16; !sliced && turns != 0 && std::chrono::steady_clock::now() < deadline;
          turns *= 2) {
-        sliced = is_sliced(queue, count, 1, turns);
+        sliced = is_sliced(untimed, count, 1, turns);
     }
     EXPECT_TRUE(sliced);
-    EXPECT_TRUE(comes_to_run_whole(queue));
+    EXPECT_TRUE(comes_to_run_whole(untimed));
 }
 
 TEST_F(Watchdogs, CanBeIgnoredOrAssumed) {
