@@ -28,7 +28,7 @@ std::vector<Kind> chosen(std::span<const std::string_view> names, std::vector<st
 std::size_t count_named(const std::string& word) {
     char* end = nullptr;
     const double count = std::strtod(word.c_str(), &end);
-    if (*end != '\0' || !(count >= 2 && count <= std::numeric_limits<int>::max())) {
+    if (*end != '\0' || std::isnan(count) || count < 2 || count > std::numeric_limits<int>::max()) {
         throw std::invalid_argument{fmt::format("'{}' is no count from 2 to 2^31 - 1, and none of {}, {}, {}",
                                                 word, fmt::join(task_names, ", "),
                                                 fmt::join(type_names, ", "), fmt::join(data_names, ", "))};

@@ -34,7 +34,7 @@ protected:
 
     /// Times `work`, and the wait for it.
     template <typename Work>
-    Entry finished(Work work) const {
+    Entry finished(const Work& work) const {
         return {[this, work] {
             work();
             queue_.finish();
@@ -43,14 +43,14 @@ protected:
 
     /// Times `work`, which waits for the number that it returns.
     template <typename Work>
-    static Entry returning(Work work) {
+    static Entry returning(const Work& work) {
         const auto value = std::make_shared<decltype(work())>();
         return {[=] { *value = work(); }, [=] { return as_returned(*value); }};
     }
 
     /// Times `sort`, which works in place on copies of the inputs.
     template <typename Work>
-    Entry in_place(const Case& work, Work sort) const {
+    Entry in_place(const Case& work, const Work& sort) const {
         Entry entry = finished(sort);
         entry.prepare = [this, work, size = work.count * size_of(work.type)] {
             queue_.copy(at<std::byte>(Array::x, size), at<std::byte>(Array::first, size));
