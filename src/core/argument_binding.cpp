@@ -2,13 +2,12 @@
 
 #include "base/status.hpp"
 #include "base/units.hpp"
+#include "core/integers.hpp"
 #include "core/memory.hpp"
 #include "core/platforms.hpp"
 #include "core/raw_handles.hpp"
 
 #include <fmt/format.h>
-
-#include <cstring>
 
 namespace cleat::detail {
 namespace {
@@ -108,16 +107,6 @@ std::string type_advice(const Parameter& parameter) {
 
 } // namespace
 
-std::uint64_t widened(const void* integer, ElementType type) {
-    static_assert(std::endian::native == std::endian::little);
-    const std::size_t unused_bits = 64 - 8 * traits_of(type).size;
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, integer, traits_of(type).size);
-    return traits_of(type).is_signed
-               ? static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused_bits) >> unused_bits)
-               : bits;
-}
-
 ArgumentBinding::ArgumentBinding(KernelState& kernel, std::span<const Argument> arguments)
     : kernel_{kernel}, lock_{kernel.argument_mutex()}, local_memory_{kernel.limits().own_local_memory} {
     const Signature& signature = kernel.signature();
@@ -163,16 +152,14 @@ void ArgumentBinding::bind(const Argument& argument) {
 
 void ArgumentBinding::bind_value(const Argument& argument) {
     const std::optional<ValueType>& declared = parameter().type;
-    if (declared && argument.type.scalar && argument.type.scalar == declared->scalar &&
-        argument.type.size == declared->size) {
+    if (!declared || (argument.type.scalar && argument.type.scalar == declared->scalar &&
+                      argument.type.size == declared->size)) {
         return set(argument.type.size, argument.value);
     }
-    if (declared && !same_layout(argument.type, *declared) &&
-        !(is_integer(*declared) && is_integer(argument.type))) {
+    if (!same_layout(argument.type, *declared) && !(is_integer(*declared) && is_integer(argument.type))) {
         reject("was given " + describe_argument(argument), type_advice(parameter()));
     }
-    if (const ValueType given = unwrapped(argument.type);
-        declared && is_integer(*declared) && is_integer(given)) {
+    if (const ValueType given = unwrapped(argument.type); is_integer(*declared) && is_integer(given)) {
         return bind_integer({.type = given, .value = argument.value});
     }
     set(argument.type.size, argument.value);
@@ -182,7 +169,7 @@ void ArgumentBinding::bind_integer(const Argument& argument) {
     const ElementTraits& declared = traits_of(*parameter().type->scalar);
     const std::uint64_t bits = widened(argument.value, *argument.type.scalar);
     const bool negative = traits_of(*argument.type.scalar).is_signed && static_cast<std::int64_t>(bits) < 0;
-    const std::uint64_t highest = UINT64_MAX >> (64 - 8 * declared.size + (declared.is_signed ? 1 : 0));
+    const std::uint64_t highest = highest_of(*parameter().type->scalar);
     if (negative ? !declared.is_signed || ~bits > highest : bits > highest) {
         reject(fmt::format("cannot hold {}{}", negative ? "-" : "",
                            base::with_commas(negative ? 0 - bits : bits)),

@@ -14,9 +14,6 @@ inline std::optional<ElementType> sole_element(const ValueType& type) {
     return static_cast<ElementType>(std::countr_zero(type.contents));
 }
 
-/// The bits of an integer of any type, extended by its sign.
-std::uint64_t widened(const void* integer, ElementType type);
-
 /// Checks arguments against a kernel's signature and sets them. It holds the kernel, and the sub-buffers that
 /// stand for views, until it ends: enqueue the launch meanwhile.
 class ArgumentBinding {

@@ -2,6 +2,7 @@
 
 #include "core/argument_binding.hpp"
 #include "core/grid_check.hpp"
+#include "core/integers.hpp"
 
 #include <cleat/queue.hpp>
 

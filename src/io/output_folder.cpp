@@ -1,5 +1,6 @@
 #include "io/output_folder.hpp"
 
+#include "base/warning.hpp"
 #include "io/output_file.hpp"
 
 #include <fmt/format.h>
@@ -74,8 +75,8 @@ void OutputFolder::lock() {
         throw Error{fmt::format("another run is writing to the folder '{}'", path_.string()),
                     fmt::format("wait until it ends, or give {} another folder", flag_)};
     }
-    fmt::print(stderr, "warning: cannot lock the folder '{}', so start no other run into it: {}\n",
-               path_.string(), std::generic_category().message(cause));
+    base::warn(fmt::format("cannot lock the folder '{}', so start no other run into it: {}", path_.string(),
+                           std::generic_category().message(cause)));
 }
 
 std::vector<fs::path> OutputFolder::own_files() const {

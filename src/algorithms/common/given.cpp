@@ -49,15 +49,6 @@ std::string describe_number(TypedValue value) {
     return with_number(value, [](auto number) { return fmt::to_string(number); });
 }
 
-std::uint64_t highest_of(ElementType type) {
-    const ElementTraits& traits = traits_of(type);
-    return UINT64_MAX >> (64 - 8 * traits.size + (traits.is_signed ? 1 : 0));
-}
-
-std::int64_t lowest_of(ElementType type) {
-    return traits_of(type).is_signed ? -1 - static_cast<std::int64_t>(highest_of(type)) : 0;
-}
-
 TypedValue fitted(TypedValue value, ElementType type, std::string_view algorithm,
                   std::string_view parameter) {
     if (value.type == type) {

@@ -1,6 +1,8 @@
 // The numbers that a caller gives beside an array, in whatever type.
 #pragma once
 
+#include "core/integers.hpp"
+
 #include <cleat/detail/typed.hpp>
 
 #include <string>
@@ -15,16 +17,11 @@ auto with_number(TypedValue value, const Visitor& visitor) {
     if (traits.is_floating) {
         return visitor(traits.size == 4 ? static_cast<double>(value.as<float>()) : value.as<double>());
     }
-    const std::size_t unused_bits = 64 - 8 * traits.size;
-    return traits.is_signed ? visitor(static_cast<std::int64_t>(value.bits << unused_bits) >> unused_bits)
-                            : visitor(value.bits);
+    const std::uint64_t bits = widened(&value.bits, value.type);
+    return traits.is_signed ? visitor(static_cast<std::int64_t>(bits)) : visitor(bits);
 }
 
 std::string describe_number(TypedValue value);
-
-/// The lowest and the highest value of an integer type.
-std::int64_t lowest_of(ElementType type);
-std::uint64_t highest_of(ElementType type);
 
 /// `value` as a `type`. A floating-point type rounds it. Throws, naming the algorithm's parameter, where it
 /// would overflow, wrap or lose a fraction.
