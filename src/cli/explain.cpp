@@ -20,7 +20,7 @@ struct ExplainOptions {
 std::vector<std::string> rule_names() {
     std::vector<std::string> names;
     for (const check::RuleEntry& rule : check::rule_catalog()) {
-        names.emplace_back(rule.name);
+        names.emplace_back(name_of(rule.id));
     }
     return names;
 }
@@ -82,7 +82,7 @@ int run_explain(const ExplainOptions& options) {
         fmt::print("{}", check::explain_status(*status));
     } else {
         for (const check::RuleEntry& rule : check::rule_catalog()) {
-            fmt::print("{:<19} {}\n", rule.name, rule.summary);
+            fmt::print("{:<19} {}\n", name_of(rule.id), rule.summary);
         }
     }
     return exit_done;

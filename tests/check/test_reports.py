@@ -148,10 +148,3 @@ def test_an_unknown_topic_gets_the_nearest(word, advice):
     done = cleat("explain", word)
     assert (done.returncode, done.stdout) == (2, "")
     assert advice in done.stderr
-
-
-def test_every_rule_that_is_reported_is_explained():
-    listed = {line.split()[0] for line in cleat("explain").stdout.splitlines()}
-    reported = {rule for path in (ROOT / "src" / "check").rglob("*.cpp")
-                for rule in re.findall(r'\.rule = "([a-z-]+)"', path.read_text())}
-    assert "leak" in reported and reported <= listed

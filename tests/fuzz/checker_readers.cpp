@@ -13,7 +13,7 @@ namespace cleat::fuzz {
 namespace {
 
 check::Finding sample_finding() {
-    return {.rule = "leak",
+    return {.rule = check::RuleId::leak,
             .message = "2 buffers",
             .sites = {{"call", "made", {{"/src/main.c", 41, 3, "f();", "main", "/bin/app", 16}}}},
             .details = {{"wrote", "out[1]"}},

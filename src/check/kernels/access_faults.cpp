@@ -81,7 +81,7 @@ void FaultDescriber::describe_overrun() {
             fmt::format("the launch has {} than '{}' has elements: return early when the id is past the end",
                         base::counted(items - elements, "more work-item"), object().name);
     }
-    headline("out-of-bounds",
+    headline(RuleId::out_of_bounds,
              fmt::format("{} {} '{}'", verb(), record_.offset < 0 ? "before the start of" : "past the end of",
                          object().name),
              help);
@@ -98,7 +98,7 @@ void FaultDescriber::describe_overrun() {
 }
 
 void FaultDescriber::describe_misalignment() {
-    headline("misaligned-access",
+    headline(RuleId::misaligned_access,
              fmt::format("{} '{}' at an address that is no multiple of {}", verb(), object().name,
                          site_.alignment),
              "a pointer must be aligned to the size of its type: use vloadN and vstoreN, which need only "
@@ -109,7 +109,7 @@ void FaultDescriber::describe_misalignment() {
 
 void FaultDescriber::describe_mode() {
     const bool wrote = (binding().flags & CL_MEM_READ_ONLY) != 0;
-    headline("access-mode",
+    headline(RuleId::access_mode,
              fmt::format("{} '{}', which is {}", wrote ? "wrote" : "read", object().name,
                          wrote ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY"),
              "these flags say what kernels may do, not the host: create the buffer with CL_MEM_READ_WRITE");
@@ -117,7 +117,7 @@ void FaultDescriber::describe_mode() {
 }
 
 void FaultDescriber::describe_stray_pointer() {
-    headline("out-of-bounds",
+    headline(RuleId::out_of_bounds,
              fmt::format("{} through a pointer that is null or points into no object", verb()),
              "set the pointer before it is used; an address from the host means nothing on the device");
     finding_.details = {{verb(), fmt::format("address {:#x} by {}; blocked",
@@ -125,7 +125,7 @@ void FaultDescriber::describe_stray_pointer() {
 }
 
 void FaultDescriber::describe_member_index() {
-    headline("out-of-bounds", fmt::format("went outside the array '{}' in a struct", site_.name),
+    headline(RuleId::out_of_bounds, fmt::format("went outside the array '{}' in a struct", site_.name),
              "check the index: it reaches the struct's other members");
     finding_.details = {{"used", fmt::format("{}[{}] by {}; valid indexes are 0..{}", site_.name,
                                              record_.offset, who(), site_.size - 1)}};
@@ -140,7 +140,7 @@ void FaultDescriber::describe_pixel() {
                                                dimension * twin_coordinate_bits, twin_coordinate_bits);
         at.push_back(static_cast<std::int64_t>(biased) - (1 << (twin_coordinate_bits - 1)));
     }
-    headline("out-of-bounds", fmt::format("{} outside the image '{}'", verb(), object().name),
+    headline(RuleId::out_of_bounds, fmt::format("{} outside the image '{}'", verb(), object().name),
              site_.writes ? "return early when the coordinates are outside the image"
                           : "check the coordinates, or read with a sampler that clamps them");
     finding_.details = {{verb(), fmt::format("pixel ({}) by {}; the image is {}; blocked",
@@ -148,7 +148,8 @@ void FaultDescriber::describe_pixel() {
 }
 
 void FaultDescriber::describe_unwritten() {
-    headline("uninitialized-read", fmt::format("read from '{}' what nothing has written", object().name),
+    headline(RuleId::uninitialized_read,
+             fmt::format("read from '{}' what nothing has written", object().name),
              object().space == twin::Space::local
                  ? "local memory starts with no value: write it, and pass a barrier, before the read"
                  : "a new buffer does not start as zeros: write or fill it, or see that the launch before "
@@ -160,7 +161,8 @@ void FaultDescriber::describe_unwritten() {
 }
 
 void FaultDescriber::describe_unset_variable() {
-    headline("uninitialized-read", fmt::format("read the variable '{}' before it had a value", site_.name),
+    headline(RuleId::uninitialized_read,
+             fmt::format("read the variable '{}' before it had a value", site_.name),
              "a variable does not start as zero: give it a value where it is declared");
     finding_.details = {{"read", fmt::format("{} by {}", site_.name, who())}};
     const twin::Site& declaration = launch_.twin->sites.at(static_cast<std::size_t>(site_.related));

@@ -13,6 +13,7 @@ struct PreparedLaunch {
     std::shared_ptr<LaunchRecord> record;
     cl_mem report = nullptr;
     std::vector<std::string> limits; ///< why a check leaves out some buffer
+    std::vector<Weakening> weakenings;
 };
 
 /// Readies the shadows for the sequence's launch, and sets all of the twin's arguments. Throws CannotCheck.

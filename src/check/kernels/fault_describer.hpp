@@ -59,8 +59,8 @@ private:
         return is_scalar ? object().name : fmt::format("{}[{}]", object().name, index_at(byte));
     }
 
-    void headline(std::string rule, std::string_view what, std::string help) {
-        finding_.rule = std::move(rule);
+    void headline(RuleId rule, std::string_view what, std::string help) {
+        finding_.rule = rule;
         finding_.message = fmt::format("kernel '{}' {}", launch_.kernel, what);
         finding_.help = std::move(help);
     }

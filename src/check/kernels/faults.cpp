@@ -13,7 +13,7 @@ std::uint64_t key_of(const Finding& finding) {
         const Frame& frame = site.frames.front();
         return finding_key(frame.file, frame.line, frame.column, frame.text);
     };
-    const bool is_race = finding.rule == "data-race" && finding.sites[1].role == "also";
+    const bool is_race = finding.rule == RuleId::data_race && finding.sites[1].role == "also";
     return is_race ? finding_key(finding.rule, finding.kernel,
                                  place_key(finding.sites[0]) + place_key(finding.sites[1]))
                    : finding_key(finding.rule, finding.message, place_key(finding.sites[0]));
@@ -32,7 +32,8 @@ void report_fault(Reporter& reporter, const LaunchRecord& launch, const FaultRec
         finding.sites.pop_back();
         finding.sites.insert(finding.sites.begin(), host_site("call", launch.enqueued_at));
         key = finding_key(finding.rule, finding.message, launch.enqueued_at);
-    } else if (finding.rule == "out-of-bounds") { // a wrong size or range fails every access to an object
+    } else if (finding.rule ==
+               RuleId::out_of_bounds) { // a wrong size or range fails every access to an object
         finding.cause = finding_key(finding.message, finding.help, record.object(), launch.enqueued_at,
                                     launch.range.describe());
     }

@@ -148,6 +148,9 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Com
     } catch (const CannotCheck& error) {
         prepared.limits.emplace_back(error.what());
     }
+    for (const Weakening& weakening : prepared.weakenings) {
+        model_.reporter().weakened(command.launch->kernel->name, weakening);
+    }
     prepared.limits.insert(prepared.limits.end(), built.twin->limits.begin(), built.twin->limits.end());
     return prepared.limits;
 }

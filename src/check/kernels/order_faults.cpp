@@ -47,7 +47,7 @@ void FaultDescriber::describe_race() {
     } else if (other) {
         other_name = items_.name(*other);
     }
-    headline("data-race",
+    headline(RuleId::data_race,
              fmt::format("{} '{}' while another work-item {} it", verb(), object().name,
                          other_read ? "read" : "wrote"),
              race_help(is_across));
@@ -65,7 +65,8 @@ void FaultDescriber::describe_race() {
 }
 
 void FaultDescriber::describe_divergence() {
-    headline("barrier-divergence", fmt::format("reached {}() with only part of a work-group", site_.name),
+    headline(RuleId::barrier_divergence,
+             fmt::format("reached {}() with only part of a work-group", site_.name),
              "all work-items of a group must reach a barrier, or none: guard the work, not the barrier");
     finding_.sites.front().role = "barrier";
     finding_.details = {{"reached", fmt::format("by {}; its work-group was stopped", who())}};

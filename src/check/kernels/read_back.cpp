@@ -65,7 +65,7 @@ Finding describe_gaps(const ReadBack& read, const Gaps& gaps, bool is_copied) {
                                      ? fmt::format("element {} of '{}' was", first, object.name)
                                      : fmt::format("elements {}..{} of '{}' were", first, last, object.name);
     Finding finding{
-        .rule = "uninitialized-read",
+        .rule = RuleId::uninitialized_read,
         .severity = Severity::warning,
         .message = fmt::format("{} {}; the launch had {} work-item{}", elements,
                                is_copied ? "copied from memory that was never written" : "never written",
@@ -91,7 +91,7 @@ bool report_read_back(Reporter& reporter, const ReadBack& read, const std::uint8
     const Gaps gaps = find_gaps(read, marks);
     if (gaps.count != 0 && !*read.excuse) {
         const bool is_copied = marks[gaps.first.begin - read.extent.offset] == twin_copied_unwritten;
-        reporter.report(finding_key("uninitialized-read", read.enqueued_at, read.created_at),
+        reporter.report(finding_key(RuleId::uninitialized_read, read.enqueued_at, read.created_at),
                         [&] { return describe_gaps(read, gaps, is_copied); });
     }
     return !gaps.has_any_byte;

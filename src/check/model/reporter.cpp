@@ -20,7 +20,7 @@ void Reporter::report(std::uint64_t key, const std::function<Finding()>& describ
     }
     // The driver's own verdicts are all that a wrong model leaves true.
     if (Finding finding = describe();
-        !lacks_answers() || finding.rule == "api-error" || finding.rule == "build-failure") {
+        !lacks_answers() || finding.rule == RuleId::api_error || finding.rule == RuleId::build_failure) {
         journal_.append(FindingRecord{counter, std::move(finding)});
     }
 }
@@ -35,12 +35,12 @@ void Reporter::revise(std::uint64_t key, const std::function<Finding()>& describ
     }
 }
 
-void Reporter::state(FactRecord::Kind kind, const std::string& subject, const std::string& reason) {
+void Reporter::state(const FactRecord& fact) {
     std::unique_lock lock{mutex_};
-    const bool is_new = facts_.emplace(kind, subject, reason).second;
+    const bool is_new = facts_.insert(fact).second;
     lock.unlock();
     if (is_new) {
-        journal_.append(FactRecord{kind, subject, reason});
+        journal_.append(fact);
     }
 }
 

@@ -10,11 +10,11 @@
 
 namespace cleat::check {
 
-/// Identifies a finding within the process, from a rule's name and whatever tells its sites apart: texts,
+/// Identifies a finding within the process, from its rule and whatever tells its sites apart: texts,
 /// numbers and pointers.
 template <typename... Parts>
-std::uint64_t finding_key(std::string_view rule, const Parts&... parts) {
-    std::uint64_t key = std::hash<std::string_view>{}(rule);
+std::uint64_t finding_key(const Parts&... parts) {
+    std::uint64_t key = 1;
     ((key = (key ^ (key >> 29U) ^ std::hash<Parts>{}(parts)) * 0x9e3779b97f4a7c15), ...);
     return key;
 }
@@ -32,20 +32,29 @@ public:
     void revise(std::uint64_t key, const std::function<Finding()>& describe);
 
     /// Adds to what the report says was and was not checked. Repeats count once.
-    void state(FactRecord::Kind kind, const std::string& subject, const std::string& reason = {});
+    void state(FactRecord::Kind kind, const std::string& subject, const std::string& reason = {}) {
+        state({kind, subject, reason});
+    }
 
     /// Lists a kernel on which a check that was asked for could not run.
     void unchecked(const std::string& kernel, const std::string& reason) {
         state(FactRecord::Kind::kernel_unchecked, kernel, reason);
     }
 
+    /// Lists a kernel on which a check ran with less reach.
+    void weakened(const std::string& kernel, const Weakening& weakening) {
+        state({FactRecord::Kind::kernel_weakened, kernel, weakening.reason, weakening.check});
+    }
+
     JournalWriter& journal() { return journal_; }
 
 private:
+    void state(const FactRecord& fact);
+
     JournalWriter journal_;
     std::mutex mutex_;
     std::unordered_map<std::uint64_t, CounterId> counters_;
-    std::set<std::tuple<FactRecord::Kind, std::string, std::string>> facts_;
+    std::set<FactRecord> facts_;
 };
 
 } // namespace cleat::check

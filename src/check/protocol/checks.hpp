@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace cleat::check {
@@ -27,6 +28,14 @@ struct Checks {
     constexpr bool inside_kernels() const {
         return has(Check::bounds) || has(Check::uninitialized) || has(Check::races) || has(Check::barriers);
     }
+};
+
+/// A check ran on a kernel, and could see less than it does as a rule.
+struct Weakening {
+    Check check = Check::host;
+    std::string reason; ///< completes "weakened: races in 'NAME' (...)"
+
+    auto operator<=>(const Weakening&) const = default;
 };
 
 /// How the command tells the processes that it starts where to report, and what to do (Checks::bits).

@@ -1,6 +1,8 @@
 // Findings are data: the text, JSON and SARIF reports all come from these records.
 #pragma once
 
+#include "check/protocol/rule_id.hpp"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -38,7 +40,7 @@ struct Detail {
 };
 
 struct Finding {
-    std::string rule;
+    RuleId rule{};
     Severity severity = Severity::error;
     std::string message;
     std::vector<Site> sites; ///< the first is the fault itself, and prints with its source line

@@ -12,7 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, label, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, sites, details, help, kernel, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FindingRecord, count, finding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CreationRecord, noun, release_function, site, objects, bytes, rounds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FactRecord, kind, subject, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FactRecord, kind, subject, reason, check)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpanRecord, name, size, device, device_number, queue_number, is_kernel,
                                    bytes, start, end)
 
@@ -26,8 +26,12 @@ bool is_sound(const Record& record) {
         return 0 <= span->start && span->start <= span->end && span->end <= latest &&
                span->end - span->start <= longest;
     }
+    if (const auto* fact = std::get_if<FactRecord>(&record)) {
+        return fact->check <= Check::trace;
+    }
     const auto* found = std::get_if<FindingRecord>(&record);
-    return found == nullptr || found->finding.severity <= Severity::error;
+    return found == nullptr || (found->finding.severity <= Severity::error &&
+                                static_cast<std::size_t>(found->finding.rule) < rule_names.size());
 }
 
 template <std::size_t Index = 0>

@@ -1,6 +1,7 @@
 // What a checked process tells the cleat command. Both come from the same build.
 #pragma once
 
+#include "check/protocol/checks.hpp"
 #include "check/protocol/finding.hpp"
 
 #include <optional>
@@ -41,6 +42,7 @@ struct FactRecord {
         device_used,
         kernel_launched,
         kernel_unchecked,
+        kernel_weakened,
         function_unmodelled,
         own_call_failed, ///< a call of the checker's, which went on without it
         checks_stopped   ///< the same, where it could not go on
@@ -49,6 +51,9 @@ struct FactRecord {
     Kind kind = Kind::device_used;
     std::string subject;
     std::string reason;
+    Check check = Check::host; ///< the one that was weakened
+
+    auto operator<=>(const FactRecord&) const = default;
 };
 
 /// A command's time on a device, in nanoseconds of the host's monotonic clock.

@@ -36,7 +36,7 @@ std::string identity_of(const Finding& finding) {
         is_quoted = is_quoted != (character == '\'');
         return !is_quoted && std::string_view{"0123456789,."}.find(character) != std::string_view::npos;
     });
-    return fmt::format("{}|{}|{}", finding.rule, message,
+    return fmt::format("{}|{}|{}", name_of(finding.rule), message,
                        finding.sites.empty() ? "" : identity_of(finding.sites.front()));
 }
 
@@ -159,6 +159,9 @@ private:
             [[fallthrough]];
         case FactRecord::Kind::kernel_launched:
             report_.kernels.insert(fact.subject);
+            break;
+        case FactRecord::Kind::kernel_weakened:
+            report_.weakened[fact.subject].insert({fact.check, fact.reason});
             break;
         case FactRecord::Kind::function_unmodelled:
             report_.unmodelled_functions.insert(fact.subject);

@@ -52,9 +52,9 @@ Json site_json(const Site& site) {
 }
 
 Json finding_json(const Finding& finding) {
-    Json json{{"rule", finding.rule},   {"severity", name_of(finding.severity)},
-              {"count", finding.count}, {"message", finding.message},
-              {"sites", Json::array()}, {"details", Json::array()}};
+    Json json{{"rule", name_of(finding.rule)}, {"severity", name_of(finding.severity)},
+              {"count", finding.count},        {"message", finding.message},
+              {"sites", Json::array()},        {"details", Json::array()}};
     put_text(json, "kernel", finding.kernel);
     put_text(json, "help", finding.help);
     for (const Site& site : finding.sites) {
@@ -119,7 +119,7 @@ Json sarif_result(const Finding& finding) {
         message += fmt::format("\n{}: {}", detail.label, detail.text);
     }
     message += finding.help.empty() ? "" : "\nhelp: " + finding.help;
-    Json result{{"ruleId", finding.rule},
+    Json result{{"ruleId", name_of(finding.rule)},
                 {"level", name_of(finding.severity)},
                 {"message", sarif_text(message)},
                 {"occurrenceCount", finding.count}};
@@ -145,6 +145,9 @@ Json sarif_invocation(const Report& report) {
     for (const auto& [kernel, reasons] : report.unchecked) {
         notify("warning", fmt::format("not checked: '{}' ({})", kernel, fmt::join(reasons, "; ")));
     }
+    for (const std::string& line : describe_weakenings(report)) {
+        notify("note", line);
+    }
     for (const std::string& function : report.unmodelled_functions) {
         notify("warning", fmt::format("not checked: {} (extension functions pass through)", function));
     }
@@ -161,6 +164,7 @@ std::string format_json(const Report& report) {
     Json json{{"version", 1},
               {"findings", Json::array()},
               {"unchecked", Json::array()},
+              {"weakened", Json::array()},
               {"checks", Json::array()},
               {"calls", report.calls},
               {"processes", report.processes},
@@ -177,6 +181,11 @@ std::string format_json(const Report& report) {
         json["unchecked"].push_back(
             {{"kernel", kernel}, {"reason", fmt::format("{}", fmt::join(reasons, "; "))}});
     }
+    for (const auto& [kernel, weakenings] : report.weakened) {
+        for (const auto& [check, reason] : weakenings) {
+            json["weakened"].push_back({{"kernel", kernel}, {"check", name_of(check)}, {"reason", reason}});
+        }
+    }
     for (const Check check : choosable_checks) {
         if (report.checks.has(check)) {
             json["checks"].push_back(name_of(check));
@@ -189,7 +198,7 @@ std::string format_sarif(const Report& report) {
     Json run{{"results", Json::array()}};
     Json& tool = run["tool"]["driver"] = {{"name", "cleat"}, {"version", CLEAT_VERSION}};
     for (const RuleEntry& rule : rule_catalog()) {
-        tool["rules"].push_back({{"id", rule.name},
+        tool["rules"].push_back({{"id", name_of(rule.id)},
                                  {"shortDescription", sarif_text(rule.summary)},
                                  {"help", {{"text", rule.explanation}, {"markdown", rule.explanation}}}});
     }

@@ -39,7 +39,7 @@ Finding leak_finding(const CreationRecord& creation, const LiveObjects& live) {
     const bool grows = live.is_growing() || live.is_alarming();
     const std::string objects = live.describe(creation.noun);
     Finding finding{
-        .rule = "leak",
+        .rule = RuleId::leak,
         .severity = grows ? Severity::error : Severity::warning,
         .message = grows ? objects + " were created in a loop and never released"
                          : fmt::format("{} {} never released", objects, live.count == 1 ? "was" : "were"),

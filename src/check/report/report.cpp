@@ -75,8 +75,24 @@ std::string place_of(const Frame& frame) {
                        frame.column != 0 ? fmt::format(":{}", frame.column) : "");
 }
 
+std::vector<std::string> describe_weakenings(const Report& report) {
+    std::map<Weakening, std::vector<std::string_view>> kernels;
+    for (const auto& [kernel, weakenings] : report.weakened) {
+        for (const Weakening& weakening : weakenings) {
+            kernels[weakening].push_back(kernel);
+        }
+    }
+    std::vector<std::string> lines;
+    lines.reserve(kernels.size());
+    for (const auto& [weakening, names] : kernels) {
+        lines.push_back(fmt::format("weakened: {} in '{}' ({})", name_of(weakening.check),
+                                    fmt::join(names, "', '"), weakening.reason));
+    }
+    return lines;
+}
+
 std::string headline_of(const Finding& finding) {
-    return fmt::format("{}[{}]: {}", name_of(finding.severity), finding.rule, finding.message);
+    return fmt::format("{}[{}]: {}", name_of(finding.severity), name_of(finding.rule), finding.message);
 }
 
 } // namespace cleat::check

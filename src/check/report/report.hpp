@@ -22,6 +22,7 @@ struct Report {
     std::set<std::string> devices;
     std::set<std::string> kernels;                          ///< those launched
     std::map<std::string, std::set<std::string>> unchecked; ///< reasons by kernel
+    std::map<std::string, std::set<Weakening>> weakened;    ///< by kernel
     std::set<std::string> unmodelled_functions;
     ProgramEnd end;
 };
@@ -38,6 +39,9 @@ std::string place_of(const Frame& frame);
 std::string format_text(const Report& report);
 std::string format_json(const Report& report);
 std::string format_sarif(const Report& report);
+
+/// "weakened: races in 'scan' (REASON)", one for each reason and check.
+std::vector<std::string> describe_weakenings(const Report& report);
 
 /// "error[leak]: MESSAGE".
 std::string headline_of(const Finding& finding);

@@ -8,7 +8,7 @@ namespace cleat::check {
 namespace {
 
 constexpr RuleEntry all_rules[]{
-    {"api-error", "error", "A call failed, or is forbidden by the specification",
+    {RuleId::api_error, "error", "A call failed, or is forbidden by the specification",
      R"(A failed call does nothing, so a program that ignores its status goes on with old or missing data. The
 finding gives the cause that the arguments show: the sizes that do not divide, the kernel names that exist,
 the parameter left unset.
@@ -22,7 +22,7 @@ Probing is silent: asking for platforms or devices that are not there, or for a 
 does not know.
 
 Fix the first finding first. Later ones often follow from it.)"},
-    {"argument-type", "warning", "An integer is passed for a float, or a float for an integer",
+    {RuleId::argument_type, "warning", "An integer is passed for a float, or a float for an integer",
      R"(clSetKernelArg copies bytes and compares only their number. The int 3 reaches a float parameter as 4e-45,
 and 3.0f reaches an int parameter as 1077936128. The finding gives the value that the kernel sees, and the one
 that was probably meant.
@@ -36,12 +36,12 @@ Only bits that are very unlikely to be meant are reported:
 Unsigned and vector parameters, and those whose type is a typedef, are not checked.
 
 Keep each argument in a variable of its parameter's type, such as cl_float.)"},
-    {"build-failure", "error", "A program did not compile or link",
+    {RuleId::build_failure, "error", "A program did not compile or link",
      R"(The finding gives the first error with its source line, the options, and the driver's log. Source that
 came as a string is called `<source>`, unless a #line directive names its file.
 
 Drivers accept different things, so check the status of every build and print its log.)"},
-    {"leak", "error if it grows, else warning", "Objects are never released",
+    {RuleId::leak, "error if it grows, else warning", "Objects are never released",
      R"(Every creation and every retain needs a release, also for the event that a command returns. The finding
 counts the objects and bytes of one creation site.
 
@@ -52,13 +52,13 @@ growth is announced while the program runs. Objects that the program releases be
 A few objects left at exit are a warning. After a crash or a kill, only announced growth is reported.
 
 Create buffers once, before the loop. Pass NULL for an event that nothing waits for.)"},
-    {"queue-backlog", "warning", "Commands pile up with no wait",
+    {RuleId::queue_backlog, "warning", "Commands pile up with no wait",
      R"(Enqueuing only records a command. A loop that never waits runs ahead of the device, and some drivers keep
 every command in memory until none is left. It is reported when a queue holds more than 10,000 commands that
 the program has not waited for, directly or through a later command.
 
 Call clFinish every thousand commands or so. That costs nothing measurable.)"},
-    {"use-after-release", "error", "A handle is used or released after its last release",
+    {RuleId::use_after_release, "error", "A handle is used or released after its last release",
      R"(The driver may have reused the object's memory, so the call would crash or damage another object. cleat
 refuses it with the status for an invalid handle, and shows where the object was created and released.
 
@@ -68,7 +68,8 @@ another keeps alive, such as the program of a kernel, may still be used, but not
 Where the driver has already given the handle to a new object, the fault shows at that object's next use.
 
 Release once for the creation and once for each retain. A copy of a handle is not a reference.)"},
-    {"uninitialized-read", "error in a kernel, warning on read-back", "Memory is read that nothing wrote",
+    {RuleId::uninitialized_read, "error in a kernel, warning on read-back",
+     "Memory is read that nothing wrote",
      R"(New device memory holds whatever was there before. That is often zeros in a test, and something else in
 production.
 
@@ -80,7 +81,7 @@ It reports a private variable, too, where a work-item uses it and it cannot have
 Memory that is shared with OpenGL, fine-grained SVM, and CL_MEM_USE_HOST_PTR memory count as written.
 
 Fill the buffer first, or make the launch cover all of it. Give a variable its value where it is declared.)"},
-    {"transfer-race", "error", "Memory is used by two parties that nothing orders",
+    {RuleId::transfer_race, "error", "Memory is used by two parties that nothing orders",
      R"(The rule goes by the order that OpenCL guarantees, so it reports a race that this run happened to win:
 
 - Host memory is freed, reallocated, unmapped or changed before the program has waited for a non-blocking
@@ -95,7 +96,7 @@ Which bytes a kernel uses is not known here. A launch with one work-item for eac
 as using all of it. Any other launch races only with what covers the whole buffer.
 
 Wait for the event, put it in the later command's wait list, or make the transfer blocking.)"},
-    {"host-overflow", "error", "A transfer runs past the end of its heap block",
+    {RuleId::host_overflow, "error", "A transfer runs past the end of its heap block",
      R"(The driver copies as many bytes as it is told to. The finding gives the size that the program asked of
 malloc, new or their kin, and the bytes that the transfer covers. A transfer that would write past the block
 is refused with CL_INVALID_VALUE, so that the heap stays whole.
@@ -103,7 +104,7 @@ is refused with CL_INVALID_VALUE, so that the heap stays whole.
 Arrays on the stack, global arrays, and pieces that a pool cuts from one block are not checked.
 
 Sizes and pitches are in bytes. Where the device's buffer is padded, transfer the unpadded size.)"},
-    {"long-kernel", "warning", "A launch comes near a display watchdog's 2 s",
+    {RuleId::long_kernel, "warning", "A launch comes near a display watchdog's 2 s",
      R"(Windows and some Linux desktops reset a GPU that spends about 2 s in one kernel. The program then gets
 CL_OUT_OF_RESOURCES, or wrong results. A launch that takes 1.5 s or more is reported. It is only a note on a
 CPU device, and for a kernel that runs with checks in it: use `--checks host` for its true time.
@@ -111,37 +112,48 @@ CPU device, and for a kernel that runs with checks in it: use `--checks host` fo
 After a kernel's first 16 launches, one in each second is timed, and any that is twice as wide as those.
 
 Split the work into launches of some tens of milliseconds.)"},
-    {"tiny-launch", "note", "Launches leave most of the device idle",
+    {RuleId::tiny_launch, "note", "Launches leave most of the device idle",
      R"(A launch costs microseconds, and a GPU runs 32 or 64 work-items of a group in step. Two patterns waste
 that: 100 or more launches of a single work-item in a row, and 256 or more work-items with local size 1.
 
 Launch once, with a work-item for each turn of the loop. Pass a local size of 64 or more, or NULL.)"},
-    {"out-of-bounds", "error", "A kernel reads or writes outside an array",
+    {RuleId::out_of_bounds, "error", "A kernel reads or writes outside an array",
      R"(The access lies outside the buffer or array that its pointer came from. It may damage other data or reset
 the driver. The check `bounds` blocks it, and the program goes on.
 
 Where the launch is rounded up to whole work-groups, let the extra work-items return early.)"},
-    {"misaligned-access", "error", "A kernel's pointer is not aligned for its type",
+    {RuleId::misaligned_access, "error", "A kernel's pointer is not aligned for its type",
      R"(A float4 must lie at a multiple of 16 bytes, and so on. Some devices fault, and others use a nearby
 address. The check `bounds` reports it.
 
 Use vload4 and vstore4, which need only the alignment of one element.)"},
-    {"access-mode", "error", "A kernel writes a read-only buffer, or reads a write-only one",
+    {RuleId::access_mode, "error", "A kernel writes a read-only buffer, or reads a write-only one",
      R"(CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY say what kernels do, and the driver may place and copy the buffer
 accordingly. The check `bounds` reports an access against them.
 
 Create buffers that trade places, or that a kernel updates, with CL_MEM_READ_WRITE.)"},
-    {"data-race", "error", "Two work-items use the same memory, and one writes it",
+    {RuleId::data_race, "error", "Two work-items use the same memory, and one writes it",
      R"(Nothing orders work-items, except a barrier within their group. The result depends on the device and on
 timing. The check `races` reports both work-items.
 
 Put a barrier between the accesses, use an atomic function, or split the work into two launches.)"},
-    {"barrier-divergence", "error", "Only some work-items of a group reach a barrier",
+    {RuleId::barrier_divergence, "error", "Only some work-items of a group reach a barrier",
      R"(All work-items of a group must reach a barrier, or none. Otherwise a GPU may hang, and a CPU driver may run
 code that the source skips. The check `barriers` reports it.
 
 Guard the work instead of returning early, and keep barriers out of conditions that differ within a group.)"},
 };
+
+constexpr bool explains_each_rule_in_order() {
+    std::size_t next = 0;
+    for (const RuleEntry& rule : all_rules) {
+        if (static_cast<std::size_t>(rule.id) != next++) {
+            return false;
+        }
+    }
+    return next == rule_names.size();
+}
+static_assert(explains_each_rule_in_order());
 
 } // namespace
 
@@ -151,12 +163,13 @@ std::span<const RuleEntry> rule_catalog() {
 
 const RuleEntry* find_rule(std::string_view name) {
     const RuleEntry* found =
-        std::ranges::find_if(all_rules, [&](const RuleEntry& rule) { return rule.name == name; });
+        std::ranges::find_if(all_rules, [&](const RuleEntry& rule) { return name_of(rule.id) == name; });
     return found != std::end(all_rules) ? found : nullptr;
 }
 
 std::string explain_rule(const RuleEntry& rule) {
-    return fmt::format("## {}\n\n{} ({}).\n\n{}\n", rule.name, rule.summary, rule.severity, rule.explanation);
+    return fmt::format("## {}\n\n{} ({}).\n\n{}\n", name_of(rule.id), rule.summary, rule.severity,
+                       rule.explanation);
 }
 
 std::string explain_all_rules() {
@@ -167,7 +180,7 @@ std::string explain_all_rules() {
         "`-30`.\n\n"
         "| Rule | Severity | Finds |\n|---|---|---|\n";
     for (const RuleEntry& rule : all_rules) {
-        text += fmt::format("| [{0}](#{0}) | {1} | {2} |\n", rule.name, rule.severity, rule.summary);
+        text += fmt::format("| [{0}](#{0}) | {1} | {2} |\n", name_of(rule.id), rule.severity, rule.summary);
     }
     for (const RuleEntry& rule : all_rules) {
         text += '\n' + explain_rule(rule);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "check/protocol/rule_id.hpp"
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -7,7 +9,7 @@
 namespace cleat::check {
 
 struct RuleEntry {
-    const char* name;
+    RuleId id;
     const char* severity;
     const char* summary;
     const char* explanation; ///< Markdown that reads well as plain text

@@ -110,7 +110,7 @@ bool Suppressions::hides(const Finding& finding) {
         const auto is_met = [&](const Condition& condition) {
             return meets(finding, condition.field, condition.pattern);
         };
-        if ((entry.rule == "*" || entry.rule == finding.rule) &&
+        if ((entry.rule == "*" || entry.rule == name_of(finding.rule)) &&
             std::ranges::all_of(entry.conditions, is_met)) {
             entry.was_used = true;
             is_hidden = true;

@@ -90,7 +90,7 @@ std::string format_findings(const std::vector<const Finding*>& alike) {
     for (std::size_t index = 1; index < finding.sites.size(); ++index) {
         text += format_other_site(finding.sites[index]);
     }
-    if (finding.count > 1 && finding.rule != "leak") {
+    if (finding.count > 1 && finding.rule != RuleId::leak) {
         text += labelled("seen", base::counted(finding.count, "time"));
     }
     for (const Finding* repeat : std::span{alike}.subspan(1)) {
@@ -117,6 +117,9 @@ std::string format_verdict(const Report& report) {
         text += fmt::format("; {} of {} checked", report.kernels.size() - report.unchecked.size(),
                             base::counted(report.kernels.size(), "kernel"));
     }
+    if (!report.weakened.empty()) {
+        text += fmt::format(", {} with a weakened check", report.weakened.size());
+    }
     return text + '\n';
 }
 
@@ -135,6 +138,9 @@ std::string format_coverage(const Report& report) {
     }
     for (const auto& [kernel, reasons] : report.unchecked) {
         text += fmt::format("  not checked: '{}' ({})\n", kernel, fmt::join(reasons, "; "));
+    }
+    for (const std::string& line : describe_weakenings(report)) {
+        text += fmt::format("  {}\n", line);
     }
     if (!report.unmodelled_functions.empty()) {
         text += fmt::format("  not checked: {} (extension functions pass through)\n",

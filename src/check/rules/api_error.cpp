@@ -169,8 +169,9 @@ public:
             model_.reporter().revise(key_of(call, *verdict),
                                      [&] { return describe(call, outcome, *verdict); });
         } else {
-            model_.reporter().report(finding_key("api-error", call.stack(), call.status(), kernel_of(call)),
-                                     [&] { return describe(call, outcome, likely_cause(call, verdict)); });
+            model_.reporter().report(
+                finding_key(RuleId::api_error, call.stack(), call.status(), kernel_of(call)),
+                [&] { return describe(call, outcome, likely_cause(call, verdict)); });
         }
     }
 
@@ -206,7 +207,7 @@ private:
         std::erase_if(words, [](char character) {
             return std::string_view{"0123456789,"}.find(character) != std::string_view::npos;
         });
-        return finding_key("api-error", call.stack(), kernel_of(call), words);
+        return finding_key(RuleId::api_error, call.stack(), kernel_of(call), words);
     }
 
     Violation likely_cause(const Call& call, const Verdict& suspicion) const {
@@ -220,7 +221,7 @@ private:
     }
 
     static Finding describe(const Call& call, const std::string& outcome, const Violation& violation) {
-        Finding finding{.rule = "api-error",
+        Finding finding{.rule = RuleId::api_error,
                         .message = fmt::format("{} {}", call.signature().name, outcome),
                         .sites = {host_site("call", call.stack())},
                         .help = violation.help,

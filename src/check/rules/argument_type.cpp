@@ -47,7 +47,7 @@ struct TypePair {
         const bool wants_real = kernel.parameters[index].type == real;
         const std::string as_integer = fmt::format("{}", number_in<Integer>(bytes));
         const std::string as_real = fmt::format("{}", number_in<Real>(bytes));
-        return {.rule = "argument-type",
+        return {.rule = RuleId::argument_type,
                 .severity = Severity::warning,
                 .message =
                     fmt::format("{} of kernel '{}' is of type {}, and seems to be given the {} {}",
@@ -80,13 +80,14 @@ public:
         }
         const std::string_view bytes{value, call.get<std::size_t>("arg_size")};
         if (looks_mistyped(kernel->parameters[index], kernel->arguments[index], bytes)) {
-            model_.reporter().report(finding_key("argument-type", call.stack(), kernel->name, index), [&] {
-                Finding finding = bytes.size() == sizeof(cl_int)
-                                      ? four_byte_types.describe(*kernel, index, bytes)
-                                      : eight_byte_types.describe(*kernel, index, bytes);
-                finding.sites = {host_site("call", call.stack())};
-                return finding;
-            });
+            model_.reporter().report(
+                finding_key(RuleId::argument_type, call.stack(), kernel->name, index), [&] {
+                    Finding finding = bytes.size() == sizeof(cl_int)
+                                          ? four_byte_types.describe(*kernel, index, bytes)
+                                          : eight_byte_types.describe(*kernel, index, bytes);
+                    finding.sites = {host_site("call", call.stack())};
+                    return finding;
+                });
         }
         return CL_SUCCESS;
     }

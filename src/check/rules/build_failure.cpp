@@ -85,8 +85,8 @@ public:
     void build_failed(const Call& call, const Program& program, const std::string& log) override {
         const Diagnostic error = first_error(base::apply_line_directives(log, program.source));
         model_.reporter().report(
-            finding_key("build-failure", call.stack(), error.message, error.place.line), [&] {
-                Finding finding{.rule = "build-failure",
+            finding_key(RuleId::build_failure, call.stack(), error.message, error.place.line), [&] {
+                Finding finding{.rule = RuleId::build_failure,
                                 .message = fmt::format("{} failed{}{}", call.signature().name,
                                                        error.message.empty() ? "" : ": ", error.message),
                                 .help = "the program can print this log itself: ask clGetProgramBuildInfo "

@@ -153,9 +153,9 @@ private:
     }
 
     void report_change(const Access& access) {
-        model_.reporter().report(finding_key("transfer-race", access.at), [&] {
+        model_.reporter().report(finding_key(RuleId::transfer_race, access.at), [&] {
             return Finding{
-                .rule = "transfer-race",
+                .rule = RuleId::transfer_race,
                 .message = fmt::format("host memory was changed while a non-blocking {} could still read it",
                                        access.actor),
                 .sites = {host_site("call", access.at)},
@@ -165,9 +165,9 @@ private:
     }
 
     void report_free(std::string_view what, const Stack* freed_at, const Access& access) {
-        model_.reporter().report(finding_key("transfer-race", freed_at, access.at), [&] {
+        model_.reporter().report(finding_key(RuleId::transfer_race, freed_at, access.at), [&] {
             return Finding{
-                .rule = "transfer-race",
+                .rule = RuleId::transfer_race,
                 .message = fmt::format("{} is freed while {} may still {} it", what, access.actor,
                                        access.writes ? "write" : "read"),
                 .sites = {host_site("free", freed_at), host_site("command", access.at, "enqueued")},
@@ -179,9 +179,9 @@ private:
     void report_use_of_freed(const Command& command, const Touch& touch) {
         const Memory& memory = touch.memory->root();
         model_.reporter().report(
-            finding_key("transfer-race", command.enqueued_at, memory.host_freed_at), [&] {
+            finding_key(RuleId::transfer_race, command.enqueued_at, memory.host_freed_at), [&] {
                 return Finding{
-                    .rule = "transfer-race",
+                    .rule = RuleId::transfer_race,
                     .message = fmt::format("{} uses a CL_MEM_USE_HOST_PTR buffer whose host memory was freed",
                                            touch.access.actor),
                     .sites = {host_site("call", command.enqueued_at),

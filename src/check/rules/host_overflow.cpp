@@ -42,9 +42,9 @@ private:
         if (block.start == 0 || used.size() == 0 || used.end <= block.start + block.size) {
             return false;
         }
-        model_.reporter().report(finding_key("host-overflow", call.stack(), verb), [&] {
+        model_.reporter().report(finding_key(RuleId::host_overflow, call.stack(), verb), [&] {
             Finding finding{
-                .rule = "host-overflow",
+                .rule = RuleId::host_overflow,
                 .message = fmt::format("{} {} {} past the end of a heap block", call.signature().name, verb,
                                        base::counted(used.end - block.start - block.size, "byte")),
                 .sites = {host_site("call", call.stack()),

@@ -21,9 +21,9 @@ public:
         if (backlog <= too_many || backlog > too_many + look_every) {
             return;
         }
-        model_.reporter().report(finding_key("queue-backlog", queue.created_at), [&] {
+        model_.reporter().report(finding_key(RuleId::queue_backlog, queue.created_at), [&] {
             return Finding{
-                .rule = "queue-backlog",
+                .rule = RuleId::queue_backlog,
                 .severity = Severity::warning,
                 .message = fmt::format("more than {} commands were enqueued with no wait for any of them",
                                        base::with_commas(too_many)),

@@ -53,7 +53,7 @@ private:
     void advise(const Command& command, std::uint64_t times, const char* fault, const char* help) {
         const Launch& launch = *command.launch;
         const auto describe = [&] {
-            return Finding{.rule = "tiny-launch",
+            return Finding{.rule = RuleId::tiny_launch,
                            .severity = Severity::note,
                            .message = fmt::format("kernel '{}' {}", launch.kernel->name, fault),
                            .sites = {host_site("call", command.enqueued_at)},
@@ -61,8 +61,9 @@ private:
                            .help = help,
                            .kernel = launch.kernel->name};
         };
-        model_.reporter().report(finding_key("tiny-launch", command.enqueued_at, launch.kernel->name, fault),
-                                 std::cref(describe), times);
+        model_.reporter().report(
+            finding_key(RuleId::tiny_launch, command.enqueued_at, launch.kernel->name, fault),
+            std::cref(describe), times);
     }
 
     Model& model_;

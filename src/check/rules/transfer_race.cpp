@@ -34,7 +34,7 @@ public:
 private:
     void report_unordered(const Command& command, const Touch& touch, const Access& earlier) {
         const auto [first, second] = std::minmax(earlier.at, command.enqueued_at);
-        model_.reporter().report(finding_key("transfer-race", first, second), [&] {
+        model_.reporter().report(finding_key(RuleId::transfer_race, first, second), [&] {
             Finding finding = describe(command, touch);
             finding.message = fmt::format(
                 "{} {} {} that {} {}, and nothing orders the two", touch.access.actor, verb_of(touch.access),
@@ -59,7 +59,7 @@ private:
                 continue;
             }
             model_.reporter().report(
-                finding_key("transfer-race", command.enqueued_at, mapping.mapped_at), [&] {
+                finding_key(RuleId::transfer_race, command.enqueued_at, mapping.mapped_at), [&] {
                     Finding finding = describe(command, touch);
                     finding.message = fmt::format("{} {} memory that is mapped for {}", touch.access.actor,
                                                   verb_of(touch.access), host.writes ? "writing" : "reading");
@@ -73,7 +73,7 @@ private:
     }
 
     static Finding describe(const Command& command, const Touch& touch) {
-        Finding finding{.rule = "transfer-race", .sites = {host_site("call", command.enqueued_at)}};
+        Finding finding{.rule = RuleId::transfer_race, .sites = {host_site("call", command.enqueued_at)}};
         if (touch.memory != nullptr) {
             finding.sites.push_back(creation_site(*touch.memory));
         }

@@ -25,7 +25,7 @@ Finding describe_read_back(const Command& command, const std::vector<Range>& gap
         unwritten += gap.size();
     }
     const std::string others = gaps.size() > 1 ? " and " + base::counted(gaps.size() - 1, "more range") : "";
-    return {.rule = "uninitialized-read",
+    return {.rule = RuleId::uninitialized_read,
             .severity = Severity::warning,
             .message = fmt::format("{} reads back {} that nothing wrote", command.function,
                                    base::counted(unwritten, "byte")),
@@ -51,7 +51,7 @@ public:
         if (const std::vector<Range> gaps = memory.root().written.gaps(command.source->extent);
             !gaps.empty()) {
             model_.reporter().report(
-                finding_key("uninitialized-read", command.enqueued_at, memory.created_at),
+                finding_key(RuleId::uninitialized_read, command.enqueued_at, memory.created_at),
                 [&] { return describe_read_back(command, gaps); });
         }
     }

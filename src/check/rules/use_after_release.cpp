@@ -32,18 +32,20 @@ public:
 
 private:
     cl_int refuse(const Call& call, const Object& object, bool releases_again) {
-        model_.reporter().report(finding_key("use-after-release", call.stack(), object.created_at), [&] {
-            const std::string_view function = call.signature().name;
-            if (releases_again) {
+        model_.reporter().report(
+            finding_key(RuleId::use_after_release, call.stack(), object.created_at), [&] {
+                const std::string_view function = call.signature().name;
+                if (releases_again) {
+                    return describe(
+                        call, object,
+                        fmt::format("{} releases {} a second time", function, with_article(object)),
+                        "release once for the creation and once for each retain; a copy of a handle "
+                        "is not a reference");
+                }
                 return describe(call, object,
-                                fmt::format("{} releases {} a second time", function, with_article(object)),
-                                "release once for the creation and once for each retain; a copy of a handle "
-                                "is not a reference");
-            }
-            return describe(call, object,
-                            fmt::format("{} uses {} that was released", function, with_article(object)),
-                            "release it after its last use, or retain it for each owner");
-        });
+                                fmt::format("{} uses {} that was released", function, with_article(object)),
+                                "release it after its last use, or retain it for each owner");
+            });
         return invalid_status_of(object.kind);
     }
 
@@ -54,24 +56,26 @@ private:
             if (!argument.object || argument.object->is_alive()) {
                 continue;
             }
-            model_.reporter().report(finding_key("use-after-release", call.stack(), kernel.name, index), [&] {
-                Finding finding = describe(
-                    call, *argument.object,
-                    fmt::format("kernel '{}' is launched with {} for {} that was released", kernel.name,
-                                with_article(*argument.object), kernel.describe_parameter(index)),
-                    "a kernel does not keep its arguments alive: release it after the last launch that uses "
-                    "it");
-                finding.sites.push_back(host_site("argument", argument.set_at, "set"));
-                finding.kernel = kernel.name;
-                return finding;
-            });
+            model_.reporter().report(
+                finding_key(RuleId::use_after_release, call.stack(), kernel.name, index), [&] {
+                    Finding finding = describe(
+                        call, *argument.object,
+                        fmt::format("kernel '{}' is launched with {} for {} that was released", kernel.name,
+                                    with_article(*argument.object), kernel.describe_parameter(index)),
+                        "a kernel does not keep its arguments alive: release it after the last launch that "
+                        "uses "
+                        "it");
+                    finding.sites.push_back(host_site("argument", argument.set_at, "set"));
+                    finding.kernel = kernel.name;
+                    return finding;
+                });
             return CL_INVALID_KERNEL_ARGS;
         }
         return CL_SUCCESS;
     }
 
     static Finding describe(const Call& call, const Object& object, std::string message, std::string help) {
-        return {.rule = "use-after-release",
+        return {.rule = RuleId::use_after_release,
                 .message = std::move(message),
                 .sites = {host_site("call", call.stack()), host_site("released", object.released_at),
                           creation_site(object)},

@@ -135,14 +135,14 @@ private:
     void judge(const Note& note, std::chrono::duration<double> time) {
         constexpr std::chrono::milliseconds too_long{1500};
         if (time >= too_long) {
-            model_.reporter().report(finding_key("long-kernel", note.at, note.launch.kernel->name),
+            model_.reporter().report(finding_key(RuleId::long_kernel, note.at, note.launch.kernel->name),
                                      [&] { return describe(note, time.count()); });
         }
     }
 
     static Finding describe(const Note& note, double seconds) {
         const bool is_telling = (note.queue->device.type & CL_DEVICE_TYPE_CPU) == 0 && !note.is_instrumented;
-        return {.rule = "long-kernel",
+        return {.rule = RuleId::long_kernel,
                 .severity = is_telling ? Severity::warning : Severity::note,
                 .message = fmt::format("kernel '{}' ran for {:.1f} s on '{}'{}", note.launch.kernel->name,
                                        seconds, note.queue->device.name,
