@@ -18,6 +18,7 @@
 #include <cleat/scan.hpp>
 #include <cleat/sort.hpp>
 #include <cleat/stream.hpp>
+#include <cleat/struct.hpp>
 #include <cleat/sum.hpp>
 #include <cleat/team.hpp>
 #include <cleat/transform.hpp>

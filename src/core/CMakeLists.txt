@@ -5,6 +5,7 @@ cleat_module(core
         context.cpp
         device.cpp
         device_choice.cpp
+        device_types.cpp
         driver.cpp
         event.cpp
         grid_check.cpp

@@ -5,6 +5,7 @@
 #include "io/long_doubles.hpp"
 
 #include <cleat/error.hpp>
+#include <cleat/half.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,43 +21,6 @@ using Exact = long double;
 static_assert(std::numeric_limits<Exact>::digits >= 64);
 
 constexpr std::size_t conversion_batch = 1 << 16;
-
-/// IEEE 754 binary16, for which C++20 has no type.
-struct Half {
-    static constexpr unsigned sign = 0x8000;
-    static constexpr unsigned infinity = 0x7c00;
-    static constexpr unsigned quiet_nan = 0x7e00;
-    static constexpr int fraction_bits = 10;
-    static constexpr int least_exponent = -24;
-
-    Half() = default;
-
-    explicit Half(Exact value) {
-        const Exact size = std::abs(value);
-        unsigned magnitude = std::isnan(value) ? quiet_nan : infinity;
-        if (size < 65536) {
-            const int exponent = std::max(std::ilogb(size), least_exponent + fraction_bits) - fraction_bits;
-            // The leading bit of a normal number, and any carry from rounding, add to the exponent.
-            magnitude = (static_cast<unsigned>(exponent - least_exponent) << fraction_bits) +
-                        static_cast<unsigned>(std::rint(std::ldexp(size, -exponent)));
-        }
-        bits = static_cast<std::uint16_t>(std::signbit(value) ? sign | magnitude : magnitude);
-    }
-
-    explicit operator Exact() const {
-        const unsigned magnitude = bits & ~sign;
-        const unsigned scale = std::max(magnitude >> fraction_bits, 1U) - 1;
-        Exact size =
-            std::ldexp(magnitude - (scale << fraction_bits), static_cast<int>(scale) + least_exponent);
-        if (magnitude >= infinity) {
-            size = magnitude == infinity ? std::numeric_limits<Exact>::infinity()
-                                         : std::numeric_limits<Exact>::quiet_NaN();
-        }
-        return (bits & sign) != 0 ? -size : size;
-    }
-
-    std::uint16_t bits;
-};
 
 template <typename T>
 Exact load_element(const std::byte* from) {

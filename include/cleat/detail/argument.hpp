@@ -2,52 +2,12 @@
 #pragma once
 
 #include <cleat/buffer.hpp>
-#include <cleat/detail/contents.hpp>
+#include <cleat/detail/value_type.hpp>
 
 #include <array>
-#include <bit>
-#include <optional>
 #include <type_traits>
 
 namespace cleat::detail {
-
-/// A scalar, a vector of scalars, or (with no `scalar`) any other type.
-struct ValueType {
-    std::optional<ElementType> scalar;
-    std::size_t width = 1;
-    std::size_t size = 0;
-    ElementSet contents = any_element; ///< what a type with no `scalar` may hold
-};
-
-template <typename T>
-struct VectorOf {};
-
-template <Number T, std::size_t Width>
-struct VectorOf<std::array<T, Width>> {
-    using Scalar = T;
-};
-
-/// cl_float4 and its kin are unions around an array named s.
-template <typename T>
-requires std::is_union_v<T> && Number<std::remove_extent_t<decltype(T::s)>>
-struct VectorOf<T> {
-    using Scalar = std::remove_extent_t<decltype(T::s)>;
-};
-
-template <typename Qualified>
-constexpr ValueType value_type_of() {
-    using T = std::remove_cv_t<Qualified>;
-    if constexpr (Number<T>) {
-        return {element_type_of<T>(), 1, sizeof(T)};
-    } else if constexpr (std::is_enum_v<T>) {
-        return value_type_of<std::underlying_type_t<T>>();
-    } else if constexpr (requires { typename VectorOf<T>::Scalar; }) {
-        using Scalar = typename VectorOf<T>::Scalar;
-        return {element_type_of<Scalar>(), sizeof(T) / sizeof(Scalar), sizeof(T)};
-    } else {
-        return {std::nullopt, 1, sizeof(T), contents_of<T>()};
-    }
-}
 
 /// Refers to the caller's object, so it lives no longer than the call that takes it.
 struct Argument {
