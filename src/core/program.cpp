@@ -222,7 +222,9 @@ void ProgramState::build() {
     const bool has_argument_info = compile();
     if (signatures_.empty()) { // a twin has its original's
         signatures_ = read_signatures(native());
-        resolve_named_types(signatures_, context_, account_, source_, flags);
+        if (origin_ == Origin::user) { // the library writes its own types, and the probe is a second build
+            resolve_named_types(signatures_, context_, account_, source_, flags);
+        }
         if (!has_argument_info) {
             warn("argument types are not checked in this program: NVIDIA's compiler cannot report them "
                  "beside a kernel with no parameters");
