@@ -27,7 +27,7 @@ bool is_in_library(const Site& site) {
 
 void report_fault(Reporter& reporter, const LaunchRecord& launch, const FaultRecord& record,
                   Finding finding) {
-    std::uint64_t key = key_of(finding);
+    std::uint64_t key = finding_key(key_of(finding), launch.enqueued_at);
     if (is_in_library(finding.sites.front())) { // the fault is then in the program's call, which leads
         finding.sites.pop_back();
         finding.sites.insert(finding.sites.begin(), host_site("call", launch.enqueued_at));

@@ -44,6 +44,8 @@ std::string origin_of_argument(const Rewrite& rewrite, std::size_t index) {
 void enter_parameters(Rewrite& rewrite) {
     for (const clang::ParmVarDecl* parameter : rewrite.kernel->parameters()) {
         const clang::QualType type = parameter->getType();
+        const bool is_value = !has_origin(type) && !type->isOpenCLSpecificType();
+        rewrite.twin.value_sizes.push_back(is_value ? rewrite.types.size(type) : 0);
         if (!has_origin(type)) {
             continue;
         }

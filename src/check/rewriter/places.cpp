@@ -126,7 +126,7 @@ std::string enter_access(Rewrite& rewrite, const clang::Stmt& node, const Place&
     const Origin origin = place.variable != nullptr ? origin_of_variable(rewrite, *place.variable)
                                                     : origin_of(rewrite, place.base);
     const std::size_t use = rewrite.reach.add_use(
-        {origin.nodes, place.space, effect.reads, effect.writes, copies, shape.granule(),
+        {origin.nodes, place.space, effect.reads, effect.writes, effect.is_atomic, copies, shape.granule(),
          std::max(place.widest, shape.value_type.ends_with('3') ? shape.size : 1)});
     rewrite.spaces.insert(place.space);
     if (!effect.writes && !effect.is_atomic && !shape.is_volatile) {

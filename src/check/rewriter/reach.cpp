@@ -52,13 +52,18 @@ void Reach::solve(std::vector<twin::Object>& objects) {
         }
     }
     for (const Use& use : uses_) {
-        for (const std::size_t index : objects_of(use, objects)) {
+        const std::set<std::size_t> found = objects_of(use, objects);
+        const bool is_certain = found.size() == 1 && std::ranges::none_of(use.pointer, [&](Node node) {
+                                    return targets_[node].contains(any_object);
+                                });
+        for (const std::size_t index : found) {
             twin::Object& object = objects[index];
             object.is_read = object.is_read || use.reads;
             object.takes_copies = object.takes_copies || use.copies;
             if (use.writes) {
                 const auto shift = static_cast<std::uint32_t>(std::countr_zero(use.granule));
                 object.is_written = true;
+                object.has_plain_store = object.has_plain_store || (is_certain && !use.is_atomic);
                 object.granule_shift = std::min(object.granule_shift, shift);
                 object.widest_write = std::max(object.widest_write, use.widest);
             }

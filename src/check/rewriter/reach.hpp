@@ -21,6 +21,7 @@ public:
         Space space = Space::global;
         bool reads = false;
         bool writes = false;
+        bool is_atomic = false;
         bool copies = false;
         std::uint64_t granule = 16; ///< a power of two that divides the offset and size of what it writes
         std::uint64_t widest = 1;

@@ -12,10 +12,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expansion, error, text, lines, assumed_unset, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, uninitialized, races, barriers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, kind, space, parameter, size, element_size, widest_write,
-                                   granule_shift, is_read, is_written, takes_copies, declared)
+                                   granule_shift, is_read, is_written, has_plain_store, takes_copies,
+                                   declared)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, column, reads, writes, is_atomic, size, alignment, name,
                                    related)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Twin, error, source, objects, sites, group_bytes, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Twin, error, source, objects, sites, value_sizes, group_bytes, limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dialect, unit, expansions, kernel, selection)
 
 std::uint64_t local_shadow_bytes(std::uint64_t size, std::uint32_t traits) {

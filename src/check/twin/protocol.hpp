@@ -64,7 +64,8 @@ struct Object {
     std::uint32_t granule_shift = 4;
     bool is_read = false;
     bool is_written = false;
-    bool takes_copies = false; ///< a plain copy into it may bring unwritten bytes
+    bool has_plain_store = false; ///< by no atomic, through a pointer that can lead to no other object
+    bool takes_copies = false;    ///< a plain copy into it may bring unwritten bytes
     SourceLine declared;
 };
 
@@ -88,8 +89,9 @@ struct Twin {
     std::string source;
     std::vector<Object> objects;
     std::vector<Site> sites;
-    std::uint64_t group_bytes = 0;   ///< for ballots and the shadows of local variables
-    std::vector<std::string> limits; ///< why a check that was asked for is left out
+    std::vector<std::uint64_t> value_sizes; ///< by parameter; 0 unless it is passed by value
+    std::uint64_t group_bytes = 0;          ///< for ballots and the shadows of local variables
+    std::vector<std::string> limits;        ///< why a check that was asked for is left out
 };
 
 /// With a kernel's name it asks for a Twin from `expansions`, and otherwise for the Expansion of `unit`.
