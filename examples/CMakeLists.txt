@@ -11,6 +11,7 @@ endfunction()
 
 cleat_example(atomic_counter increment.cl)
 cleat_example(dot_product)
+cleat_example(image_filter sharpen.cl)
 cleat_example(pi pi.cl)
 cleat_example(top_readings)
 cleat_example(vector_add add.cl)

@@ -40,6 +40,10 @@ struct DeviceInfo {
     std::uint32_t ptx_target = 0;
     /// After this many turns in all, the driver silently leaves a work-item's loops.
     std::uint64_t max_loop_turns = UINT64_MAX;
+    bool has_images = false;
+    bool has_3d_image_writes = false;            ///< in kernels; transfers can always write
+    std::array<std::uint64_t, 2> max_image_2d{}; ///< in pixels
+    std::array<std::uint64_t, 3> max_image_3d{};
 };
 
 /// One OpenCL device. Copies are cheap.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cleat/grid.hpp>
 #include <cleat/native.hpp>
+#include <cleat/signature.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -26,6 +28,10 @@ public:
     Kernel(const Queue& queue, cl_kernel native);
 
     const std::string& name() const;
+    const Signature& signature() const;
+
+    /// Its reqd_work_group_size, if it has one.
+    const std::optional<Grid::Shape>& required_group() const;
 
     /// The most work-items in one group, for this kernel on this device.
     std::size_t max_group_size() const;

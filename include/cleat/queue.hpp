@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cleat/argument_list.hpp>
 #include <cleat/buffer.hpp>
 #include <cleat/context.hpp>
 #include <cleat/detail/argument.hpp>
 #include <cleat/event.hpp>
 #include <cleat/grid.hpp>
 #include <cleat/host_access.hpp>
+#include <cleat/image.hpp>
 #include <cleat/program.hpp>
 #include <cleat/progress.hpp>
 
@@ -56,10 +58,10 @@ public:
     const Device& device() const { return context().device(); }
     cl_command_queue native() const;
 
-    /// Starts a kernel. Arguments are buffers, views, Local<T>, numbers, plain structs, or a raw cl_mem or
-    /// cl_sampler, and are checked against the kernel's signature. An integer converts to another integer
-    /// type if its value fits; nothing else converts. It does not wait for the kernel, unless the launch is
-    /// sliced: see QueueOptions::slice_long_launches.
+    /// Starts a kernel. Arguments are buffers, views, Local<T>, numbers, plain structs, images, samplers, a
+    /// raw cl_mem or cl_sampler, or one ArgumentList, and are checked against the kernel's signature. An
+    /// integer converts to another integer type if its value fits; nothing else converts. It does not wait
+    /// for the kernel, unless the launch is sliced: see QueueOptions::slice_long_launches.
     template <typename... Arguments>
     void run(const Kernel& kernel, const Grid& grid, const Arguments&... arguments) const {
         launch(kernel, grid, list(arguments...), nullptr, nullptr);
@@ -128,6 +130,40 @@ public:
         return {map_bytes(detail::region_of(view), !std::is_const_v<T>), view.size()};
     }
 
+    /// The same transfers for an image or a slice of one. Outside it, the pixels lie row by row.
+    template <typename Pixel>
+    void write(const ImageView<Pixel>& target, std::span<const detail::StoredPixel<Pixel>> pixels) const {
+        write_pixels(detail::region_of(target), std::as_bytes(pixels));
+    }
+
+    template <typename Pixel>
+    void read(const ImageView<Pixel>& source, std::span<detail::StoredPixel<Pixel>> pixels) const {
+        read_pixels(detail::region_of(source), std::as_writable_bytes(pixels));
+    }
+
+    template <typename Pixel>
+    [[nodiscard]] std::vector<detail::StoredPixel<Pixel>> download(const ImageView<Pixel>& source) const {
+        using Stored = detail::StoredPixel<Pixel>;
+        std::vector<Stored> pixels(detail::region_of(source).size() / sizeof(Stored));
+        read(source, pixels);
+        return pixels;
+    }
+
+    template <typename Pixel>
+    void copy(const ImageView<Pixel>& source, const ImageView<Pixel>& target) const {
+        copy_pixels(detail::region_of(source), detail::region_of(target));
+    }
+
+    template <typename Pixel>
+    void copy(const ImageView<Pixel>& source, const View<detail::StoredPixel<Pixel>>& target) const {
+        copy_pixels(detail::region_of(source), detail::region_of(target));
+    }
+
+    template <typename Pixel>
+    void copy(const View<const detail::StoredPixel<Pixel>>& source, const ImageView<Pixel>& target) const {
+        copy_pixels(detail::region_of(source), detail::region_of(target));
+    }
+
     /// An event that is done once all commands so far are.
     [[nodiscard]] Event mark() const;
 
@@ -145,6 +181,8 @@ private:
         return {detail::argument_of(arguments)...};
     }
 
+    static std::span<const detail::Argument> list(const ArgumentList& listed) { return listed.arguments_; }
+
     void launch(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments,
                 const Slicing* slicing, Event* event) const;
     void write_bytes(const detail::Region& target, std::span<const std::byte> bytes,
@@ -154,6 +192,11 @@ private:
     void copy_bytes(const detail::Region& source, const detail::Region& target,
                     std::size_t element_size) const;
     std::shared_ptr<void> map_bytes(const detail::Region& region, bool writable) const;
+    void write_pixels(const detail::ImageRegion& target, std::span<const std::byte> bytes) const;
+    void read_pixels(const detail::ImageRegion& source, std::span<std::byte> bytes) const;
+    void copy_pixels(const detail::ImageRegion& source, const detail::ImageRegion& target) const;
+    void copy_pixels(const detail::ImageRegion& source, const detail::Region& target) const;
+    void copy_pixels(const detail::Region& source, const detail::ImageRegion& target) const;
 
     std::shared_ptr<detail::QueueState> state_;
 };

@@ -36,6 +36,24 @@ struct AsArray<std::array<T, Size>> {
     using Type = typename AsArray<T>::Type[Size];
 };
 
+template <typename T, std::size_t Size>
+struct AsArray<T[Size]> {
+    using Type = typename AsArray<T>::Type[Size];
+};
+
+/// Initializes a base of T, and no member.
+template <typename T>
+struct BaseOf {
+    template <typename Base>
+    requires(std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>) operator Base() const;
+};
+
+/// An aggregate that takes one initializer for each of its members.
+template <typename T>
+concept MembersAlone = std::is_aggregate_v<T> && !requires {
+    T{BaseOf<T>{}};
+};
+
 template <typename Declared>
 constexpr StructMember struct_member(std::string_view name, std::size_t offset) {
     using T = typename AsArray<std::remove_cv_t<Declared>>::Type;
@@ -65,8 +83,16 @@ std::string definition_of() {
 /// Lists all members of a struct, up to 64. It stands in the struct's namespace or in the global one. The
 /// device then knows the struct by the same name, and a launch compares the two layouts.
 #define CLEAT_STRUCT(Type, ...)                                                                              \
-    [[maybe_unused]] inline void cleat_lists_every_member(const Type& cleat_object) {                        \
-        [[maybe_unused]] const auto& [CLEAT_EACH(CLEAT_BINDING, Type, __VA_ARGS__)] = cleat_object;          \
+    [[maybe_unused]] inline void cleat_lists_every_member(const Type& cleat_struct) {                        \
+        []<typename CleatType>([[maybe_unused]] const CleatType& cleat_object) {                             \
+            constexpr bool cleat_has_more = ::cleat::detail::MembersAlone<CleatType> && requires {           \
+                CleatType{CLEAT_EACH(CLEAT_NO_VALUE, Type, __VA_ARGS__), {}};                                \
+            };                                                                                               \
+            static_assert(!cleat_has_more, "CLEAT_STRUCT: list every member of " #Type);                     \
+            if constexpr (!cleat_has_more) {                                                                 \
+                [[maybe_unused]] const auto& [CLEAT_EACH(CLEAT_BINDING, Type, __VA_ARGS__)] = cleat_object;  \
+            }                                                                                                \
+        }(cleat_struct);                                                                                     \
     }                                                                                                        \
     [[maybe_unused]] constexpr auto cleat_description(std::type_identity<Type>, ::CleatGlobalScope) {        \
         return ::cleat::detail::described(#Type, CLEAT_EACH(CLEAT_MEMBER, Type, __VA_ARGS__));               \
@@ -74,6 +100,8 @@ std::string definition_of() {
     static_assert(std::is_trivially_copyable_v<Type>, "CLEAT_STRUCT: the struct has to be copyable as "      \
                                                       "bytes")
 
+#define CLEAT_NO_VALUE(Type, member)                                                                         \
+    {}
 #define CLEAT_BINDING(Type, member) cleat_member_##member
 #define CLEAT_MEMBER(Type, member)                                                                           \
     ::cleat::detail::struct_member<decltype(Type::member)>(#member, offsetof(Type, member))

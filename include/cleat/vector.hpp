@@ -1,14 +1,25 @@
 #pragma once
 
 #include <cleat/detail/element_type.hpp>
+#include <cleat/half.hpp>
 
 namespace cleat {
 
+namespace detail {
+
+template <typename T>
+concept VectorLane = Number<T> || std::is_same_v<T, Half>;
+
+constexpr bool is_vector_width(std::size_t width) {
+    return width == 2 || width == 3 || width == 4 || width == 8 || width == 16;
+}
+
+} // namespace detail
+
 /// One of OpenCL's vectors, with its size and alignment: Vector<float, 4> is a float4. A vector of three has
 /// room for four.
-template <detail::Number T, std::size_t Width>
-requires(Width == 2 || Width == 3 || Width == 4 || Width == 8 ||
-         Width == 16) struct alignas(sizeof(T) * std::bit_ceil(Width)) Vector {
+template <detail::VectorLane T, std::size_t Width>
+requires(detail::is_vector_width(Width)) struct alignas(sizeof(T) * std::bit_ceil(Width)) Vector {
     T s[std::bit_ceil(Width)];
 
     constexpr T& operator[](std::size_t lane) { return s[lane]; }

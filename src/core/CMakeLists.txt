@@ -1,6 +1,7 @@
 cleat_module(core
     SOURCES
         argument_binding.cpp
+        argument_list.cpp
         block_transfer.cpp
         context.cpp
         device.cpp
@@ -10,6 +11,8 @@ cleat_module(core
         event.cpp
         grid_check.cpp
         group_size.cpp
+        image.cpp
+        image_transfer.cpp
         kernel.cpp
         kernel_turns.cpp
         launch.cpp
@@ -32,6 +35,7 @@ cleat_module(core
         slicing.cpp
         source_traits.cpp
         streaming_copy.cpp
+        struct_check.cpp
         transfer.cpp
         type_probe.cpp
     USES cleat_base Threads::Threads ${CMAKE_DL_LIBS})

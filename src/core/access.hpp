@@ -13,6 +13,8 @@ struct Access {
         return *wrapper.state_;
     }
 
+    static const std::shared_ptr<_cl_sampler>& handle(const Sampler& sampler) { return sampler.handle_; }
+
     static Kernel kernel(std::shared_ptr<KernelState> state) { return Kernel{std::move(state)}; }
 
     static Event event(std::shared_ptr<_cl_event> handle, std::shared_ptr<MemoryAccount> account) {

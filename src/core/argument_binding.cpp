@@ -2,6 +2,7 @@
 
 #include "base/status.hpp"
 #include "base/units.hpp"
+#include "core/image.hpp"
 #include "core/integers.hpp"
 #include "core/memory.hpp"
 #include "core/platforms.hpp"
@@ -24,6 +25,10 @@ std::string describe_argument(const Argument& argument) {
         return "a raw cl_mem";
     case Kind::sampler_handle:
         return "a cl_sampler";
+    case Kind::image:
+        return "an image of " + describe(*argument.image);
+    case Kind::sampler:
+        return "a Sampler";
     default:
         return "a buffer of " + describe(argument.type);
     }
@@ -42,9 +47,12 @@ const char* kind_advice(Space space, Kind kind) {
     case Space::local:
         return kind == Kind::local ? nullptr : "pass cleat::Local<T>{count}";
     case Space::image:
-        return kind == Kind::memory_handle ? nullptr : "pass the raw cl_mem of an image";
+        return kind == Kind::image || kind == Kind::memory_handle
+                   ? nullptr
+                   : "pass an Image2D, an Image3D, or the raw cl_mem of an image";
     case Space::sampler:
-        return kind == Kind::sampler_handle ? nullptr : "pass a cl_sampler";
+        return kind == Kind::sampler || kind == Kind::sampler_handle ? nullptr
+                                                                     : "pass a Sampler or a cl_sampler";
     case Space::other_object:
         return kind == Kind::memory_handle ? nullptr : "pass its raw cl_mem";
     default:
@@ -52,11 +60,12 @@ const char* kind_advice(Space space, Kind kind) {
     }
 }
 
-bool is_integer(const ValueType& type) {
+template <typename Type>
+bool is_integer(const Type& type) {
     return type.scalar && type.width == 1 && !traits_of(*type.scalar).is_floating;
 }
 
-/// C++20 has no half, so 16-bit unsigned integers carry them.
+/// 16-bit unsigned integers may carry halves.
 bool same_scalar(ElementType given, ElementType declared) {
     return given == declared || (given == ElementType::uint16 && declared == ElementType::float16);
 }
@@ -67,8 +76,8 @@ bool may_hold(ElementSet contents, ElementType declared) {
     return (contents & (is_float ? set_of(declared) : any_integer)) != 0;
 }
 
-/// A struct of the device's can only be compared by size.
-bool same_layout(const ValueType& given, const ValueType& declared) {
+/// A struct of the device's is compared by size here. See struct_check.hpp for its members.
+bool same_layout(const ValueType& given, const DataType& declared) {
     if (given.size != declared.size || !declared.scalar) {
         return given.size == declared.size;
     }
@@ -86,14 +95,14 @@ ValueType unwrapped(ValueType type) {
 }
 
 /// An array of scalars also serves as one of vectors, unless those are padded.
-bool serves_as_array_of(const ValueType& given, const ValueType& declared) {
+bool serves_as_array_of(const ValueType& given, const DataType& declared) {
     return same_layout(given, declared) ||
            (given.scalar && declared.scalar && given.width == 1 && declared.width != 3 &&
             same_scalar(*given.scalar, *declared.scalar));
 }
 
 std::string type_advice(const Parameter& parameter) {
-    const ValueType& declared = *parameter.type;
+    const DataType& declared = *parameter.type;
     if (!declared.scalar) {
         return fmt::format(
             "{} has {} bytes on this device: give the host's struct the same members and padding",
@@ -108,7 +117,8 @@ std::string type_advice(const Parameter& parameter) {
 } // namespace
 
 ArgumentBinding::ArgumentBinding(KernelState& kernel, std::span<const Argument> arguments)
-    : kernel_{kernel}, lock_{kernel.argument_mutex()}, local_memory_{kernel.limits().own_local_memory} {
+    : kernel_{kernel}, arguments_{arguments}, lock_{kernel.argument_mutex()},
+      local_memory_{kernel.limits().own_local_memory} {
     const Signature& signature = kernel.signature();
     if (arguments.size() != signature.parameters.size()) {
         const bool too_few = arguments.size() < signature.parameters.size();
@@ -145,13 +155,17 @@ void ArgumentBinding::bind(const Argument& argument) {
         return bind_memory(*static_cast<const cl_mem*>(argument.value));
     case Kind::sampler_handle:
         return bind_sampler(*static_cast<const cl_sampler*>(argument.value));
+    case Kind::image:
+        return bind_image(*argument.image);
+    case Kind::sampler:
+        return bind_sampler(argument.sampler->native());
     default:
         return bind_view(argument);
     }
 }
 
 void ArgumentBinding::bind_value(const Argument& argument) {
-    const std::optional<ValueType>& declared = parameter().type;
+    const std::optional<DataType>& declared = parameter().type;
     if (!declared || (argument.type.scalar && argument.type.scalar == declared->scalar &&
                       argument.type.size == declared->size)) {
         return set(argument.type.size, argument.value);
@@ -238,6 +252,57 @@ void ArgumentBinding::bind_memory(cl_mem memory) const {
     set(sizeof(cl_mem), &memory);
 }
 
+void ArgumentBinding::bind_image(const ImageRegion& image) {
+    Memory* const memory = image.memory().get();
+    if (memory == nullptr) {
+        reject("was given an image with no pixels", "was it moved from?");
+    }
+    if (image.size() != memory->size()) {
+        reject("was given a slice of an image",
+               "pass the whole image, and the slice's corner in a parameter");
+    }
+    const std::string_view obstacle = memory->obstacle(kernel_.program().context(), Use::read);
+    if (!obstacle.empty()) {
+        reject(fmt::format("was given an image that {}", obstacle));
+    }
+    if (parameter().space == Space::image) {
+        require_suitable_image(image);
+    }
+    if (memory->is_unused()) {
+        unused_buffers_.push_back(memory);
+    }
+    cl_mem handle = memory->native();
+    set(sizeof(cl_mem), &handle);
+}
+
+void ArgumentBinding::require_suitable_image(const ImageRegion& image) const {
+    const bool is_3d = image.dimensions() == 3;
+    if (!suits_image_type(is_3d ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D, parameter().type_name)) {
+        reject(fmt::format("was given a {}-D image of {}", image.dimensions(), describe(image)),
+               "an image2d_t takes an Image2D, and an image3d_t an Image3D");
+    }
+    require_spelt_out_type();
+    const bool writes = parameter().access != ImageAccess::read_only;
+    if (image.access() != ImageAccess::read_write && image.access() != parameter().access) {
+        reject(image.access() == ImageAccess::read_only ? "writes, but was given an image that is read_only"
+                                                        : "reads, but was given an image that is write_only",
+               "make the image with ImageAccess::read_write");
+    }
+    if (writes && is_3d && !device().has_3d_image_writes) {
+        reject(fmt::format("writes to a 3-D image, which '{}' cannot do", device().name),
+               std::string{advice_on_3d_writes}, ErrorKind::device);
+    }
+    for (std::size_t earlier = 0; earlier < index_; ++earlier) {
+        const Parameter& other = kernel_.signature().parameters[earlier];
+        const ImageRegion* given = arguments_[earlier].image;
+        if (given != nullptr && given->memory() == image.memory() && other.access != parameter().access) {
+            reject(fmt::format("was given the same image as '{}', and a launch cannot both read and write it",
+                               describe(other)),
+                   "write to a second image, and swap the two");
+        }
+    }
+}
+
 void ArgumentBinding::bind_sampler(cl_sampler sampler) const {
     if (sampler == nullptr) {
         reject("was given a null cl_sampler", "did the call that creates it fail?");
@@ -271,8 +336,13 @@ void ArgumentBinding::require_element_type(const Argument& argument) const {
 
 void ArgumentBinding::require_usable_handle(cl_context context) const {
     if (context != kernel_.program().context()) {
-        reject("was given a handle of another context", "create it in queue.context().native()");
+        reject("was given a handle of another context",
+               "create it in the context of the queue that launches");
     }
+    require_spelt_out_type();
+}
+
+void ArgumentBinding::require_spelt_out_type() const {
     const std::string& type = parameter().type_name;
     const bool is_renamed = (parameter().space == Space::image && !type.starts_with("image")) ||
                             (parameter().space == Space::sampler && type != "sampler_t");
@@ -305,10 +375,7 @@ void ArgumentBinding::set(std::size_t size, const void* value) const {
 
 void ArgumentBinding::reject(std::string_view problem, const std::string& help, ErrorKind kind,
                              cl_int status) const {
-    throw Error{kind,
-                fmt::format("kernel '{}': parameter {}, '{}', {}", kernel_.signature().kernel, index_ + 1,
-                            describe(parameter()), problem),
-                help, status};
+    throw argument_error(kernel_.signature(), index_, problem, help, kind, status);
 }
 
 } // namespace cleat::detail

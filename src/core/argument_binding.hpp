@@ -20,7 +20,7 @@ class ArgumentBinding {
 public:
     ArgumentBinding(KernelState& kernel, std::span<const Argument> arguments);
 
-    /// The buffers among the arguments that no command has used yet.
+    /// The buffers and images among the arguments that no command has used yet.
     std::span<Memory* const> unused_buffers() const { return unused_buffers_; }
 
 private:
@@ -29,10 +29,13 @@ private:
     void bind_integer(const Argument& argument);
     void bind_view(const Argument& argument);
     void bind_memory(cl_mem memory) const;
+    void bind_image(const ImageRegion& image);
     void bind_sampler(cl_sampler sampler) const;
     void bind_local(const Argument& argument);
     void require_element_type(const Argument& argument) const;
     void require_usable_handle(cl_context context) const;
+    void require_suitable_image(const ImageRegion& image) const;
+    void require_spelt_out_type() const;
     void require_room(std::uint64_t buffer_size) const;
     void set(std::size_t size, const void* value) const;
 
@@ -44,6 +47,7 @@ private:
                              ErrorKind kind = ErrorKind::usage, cl_int status = CL_SUCCESS) const;
 
     KernelState& kernel_;
+    std::span<const Argument> arguments_;
     std::scoped_lock<std::mutex> lock_;
     cl_uint index_ = 0;
     std::uint64_t local_memory_;

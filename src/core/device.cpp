@@ -57,6 +57,7 @@ DeviceInfo describe_device(cl_device_id device) {
     const auto driver_version = device_property<std::string>(device, CL_DRIVER_VERSION);
     const bool cuts_loops = name.starts_with("llvmpipe") && major_version(driver_version) < 25;
     const bool has_nvidia_attributes = has("cl_nv_device_attribute_query ");
+    const auto pixels = [&](cl_device_info limit) { return device_property<std::size_t>(device, limit); };
     return {
         .name = name,
         .vendor = device_property<std::string>(device, CL_DEVICE_VENDOR),
@@ -82,6 +83,11 @@ DeviceInfo describe_device(cl_device_id device) {
             has_nvidia_attributes && device_property<cl_bool>(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0,
         .ptx_target = platform_name == nvidia_platform ? ptx_target_of(device) : 0,
         .max_loop_turns = cuts_loops ? llvmpipe_loop_turns : UINT64_MAX,
+        .has_images = device_property<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0,
+        .has_3d_image_writes = has("cl_khr_3d_image_writes "),
+        .max_image_2d = {pixels(CL_DEVICE_IMAGE2D_MAX_WIDTH), pixels(CL_DEVICE_IMAGE2D_MAX_HEIGHT)},
+        .max_image_3d = {pixels(CL_DEVICE_IMAGE3D_MAX_WIDTH), pixels(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+                         pixels(CL_DEVICE_IMAGE3D_MAX_DEPTH)},
     };
 }
 

@@ -57,6 +57,10 @@ void require_device_layout(const ValueType& type) {
 /// The device's own compiler confirms each offset: an array of -1 elements does not build.
 std::string struct_source(const ValueType& type) {
     const std::string_view name = type.layout->name;
+    if (name.find_first_of("<>") != std::string_view::npos) {
+        throw Error{ErrorKind::usage, fmt::format("OpenCL C cannot call a struct '{}'", name),
+                    "give it an alias with 'using', and name that in CLEAT_STRUCT"};
+    }
     std::string inner;
     std::string members;
     std::string checks = fmt::format(
@@ -73,6 +77,11 @@ std::string struct_source(const ValueType& type) {
                               name, member.name, member.offset);
     }
     require_device_layout(type);
+    // rusticl 22 leaves the padding at the end out of an argument's size.
+    const StructMember last = in_memory_order(*type.layout).back();
+    if (const std::size_t padding = type.size - last.offset - size_of_member(last); padding != 0) {
+        members += fmt::format("    uchar cleat_padding[{}];\n", padding);
+    }
     // The same struct may be declared twice, and another of its name may not.
     return fmt::format(
         "{0}#ifndef CLEAT_STRUCT_{1}\n#define CLEAT_STRUCT_{1}\n#line 1 \"CLEAT_STRUCT({2})\"\n"

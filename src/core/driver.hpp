@@ -16,6 +16,9 @@ namespace cleat::detail {
 // clang-format off
 #define CLEAT_DRIVER_FUNCTIONS(X) \
     X(clBuildProgram) X(clCreateBuffer) X(clCreateCommandQueue) X(clCreateContext) X(clCreateKernel) \
+    X(clCreateImage) X(clCreateSampler) X(clGetSupportedImageFormats) X(clReleaseSampler) \
+    X(clEnqueueCopyBufferToImage) X(clEnqueueCopyImage) X(clEnqueueCopyImageToBuffer) \
+    X(clEnqueueReadImage) X(clEnqueueWriteImage) \
     X(clCreateProgramWithBinary) X(clCreateProgramWithSource) X(clCreateSubBuffer) \
     X(clEnqueueBarrierWithWaitList) X(clEnqueueCopyBuffer) X(clEnqueueMapBuffer) \
     X(clEnqueueMarkerWithWaitList) X(clEnqueueNDRangeKernel) \
@@ -72,6 +75,7 @@ struct Release {
     void operator()(cl_program handle) const { call(&Driver::clReleaseProgram, handle, "release a program"); }
     void operator()(cl_kernel handle) const { call(&Driver::clReleaseKernel, handle, "release a kernel"); }
     void operator()(cl_event handle) const { call(&Driver::clReleaseEvent, handle, "release an event"); }
+    void operator()(cl_sampler handle) const { call(&Driver::clReleaseSampler, handle, "release a sampler"); }
 
 private:
     template <typename Function, typename Handle>

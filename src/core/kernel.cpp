@@ -64,6 +64,14 @@ const std::string& Kernel::name() const {
     return state_->signature().kernel;
 }
 
+const Signature& Kernel::signature() const {
+    return state_->signature();
+}
+
+const std::optional<Grid::Shape>& Kernel::required_group() const {
+    return state_->limits().required_group;
+}
+
 std::size_t Kernel::max_group_size() const {
     return state_->limits().max_group_size;
 }

@@ -53,6 +53,11 @@ void enqueue_as_is(QueueState& queue, KernelState& kernel, const Grid& grid,
             fail_launch(queue, kernel, grid, status);
         }
     }
+    for (const Argument& argument : arguments) {
+        if (argument.sampler != nullptr) { // a driver need not hold it for the launch
+            queue.note_transfer(Access::handle(*argument.sampler), 0);
+        }
+    }
     queue.note_command();
 }
 
@@ -81,6 +86,7 @@ void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const detai
                     "build its program with this queue, or make this queue from the other one's context()"};
     }
     const Grid checked = detail::checked_grid(state, grid);
+    state.program().require_same_structs(state.signature(), arguments);
     if (slicing != nullptr) {
         detail::launch_sliced(*state_, state, checked, arguments, *slicing, event);
     } else if (state_->slices_long_launches()) {

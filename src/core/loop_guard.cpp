@@ -15,7 +15,7 @@ namespace {
 /// Whether another kernel can be declared with the same parameters.
 bool can_guard(const Signature& signature) {
     return std::ranges::none_of(signature.parameters, [](const Parameter& parameter) {
-        return parameter.space == Space::unknown || is_object(parameter.space) ||
+        return parameter.space == Space::unknown || parameter.space == Space::other_object ||
                parameter.type_name.find('(') != std::string::npos;
     });
 }

@@ -31,27 +31,16 @@ std::shared_ptr<Memory> allocate_memory(const Queue& queue, std::uint64_t count,
     if (count == 0) {
         return nullptr;
     }
-    const ContextState& context = Access::state(queue.context());
-    if (count > largest_allocation(queue.context()) / element_size) {
-        Access::state(queue).drop_spares();
-    }
-    context.account()->charge(count, element_size);
-    const std::uint64_t size = count * element_size;
-    cl_int status = CL_SUCCESS;
-    Owned<cl_mem> handle{
-        create_on_host != nullptr
-            ? create_on_host(context.native(), CL_MEM_READ_WRITE, nvidia_host_location, size, nullptr,
-                             &status)
-            : driver().clCreateBuffer(context.native(), CL_MEM_READ_WRITE, size, nullptr, &status)};
-    auto memory = std::make_shared<Memory>(std::move(handle), context.native(), size, context.account());
-    if (status != CL_SUCCESS) {
-        memory.reset();
-        context.account()->fail(status, "allocate " + base::format_bytes(size));
-    }
+    cl_context context = queue.context().native();
+    std::shared_ptr<Memory> memory = allocate_counted(queue, count, element_size, [&](cl_int* status) {
+        const std::uint64_t size = count * element_size;
+        return create_on_host != nullptr
+                   ? create_on_host(context, CL_MEM_READ_WRITE, nvidia_host_location, size, nullptr, status)
+                   : driver().clCreateBuffer(context, CL_MEM_READ_WRITE, size, nullptr, status);
+    });
     if (create_on_host != nullptr) {
         memory->note_on_host();
     }
-    Access::state(queue).note_allocation(size);
     return memory;
 }
 
@@ -68,6 +57,25 @@ std::shared_ptr<Memory> adopt_memory(cl_mem native) {
 }
 
 } // namespace
+
+std::shared_ptr<Memory> allocate_counted(const Queue& queue, std::uint64_t count, std::size_t element_size,
+                                         const std::function<cl_mem(cl_int* status)>& create_handle) {
+    const ContextState& context = Access::state(queue.context());
+    if (count > largest_allocation(queue.context()) / element_size) {
+        Access::state(queue).drop_spares();
+    }
+    context.account()->charge(count, element_size);
+    const std::uint64_t size = count * element_size;
+    cl_int status = CL_SUCCESS;
+    Owned<cl_mem> handle{create_handle(&status)};
+    auto memory = std::make_shared<Memory>(std::move(handle), context.native(), size, context.account());
+    if (status != CL_SUCCESS) {
+        memory.reset();
+        context.account()->fail(status, "allocate " + base::format_bytes(size));
+    }
+    Access::state(queue).note_allocation(size);
+    return memory;
+}
 
 Memory::~Memory() {
     if (account_) {

@@ -5,6 +5,7 @@
 #include <cleat/buffer.hpp>
 
 #include <atomic>
+#include <functional>
 #include <span>
 
 namespace cleat::detail {
@@ -50,6 +51,10 @@ private:
     std::atomic<int> reading_mappings_{0};
     std::atomic<int> writing_mappings_{0};
 };
+
+/// A new buffer or image, counted against the context's limits before it is created.
+std::shared_ptr<Memory> allocate_counted(const Queue& queue, std::uint64_t count, std::size_t element_size,
+                                         const std::function<cl_mem(cl_int* status)>& create_handle);
 
 /// Throws unless `queue` may use the region now. `action` completes "cannot ...".
 void require_usable(const Queue& queue, const Region& region, Use use, std::string_view action);

@@ -4,6 +4,7 @@
 #include "base/text_file.hpp"
 #include "core/access.hpp"
 #include "core/context_state.hpp"
+#include "core/image.hpp"
 #include "core/kernel_state.hpp"
 #include "core/loop_guard.hpp"
 #include "core/platforms.hpp"
@@ -165,6 +166,10 @@ Owned<cl_program> build_from_source(cl_context context, const Device& device, co
             help = fmt::format("the compiler does not accept the flags '{}'", flags);
         } else if (lacks_doubles) {
             help = "this device has no double support: use float, or another device";
+        } else if (!device.info().has_3d_image_writes && source.find("image3d_t") != std::string::npos &&
+                   source.find("write_image") != std::string::npos) {
+            help = fmt::format("kernels cannot write to 3-D images on this device: if this one does, {}",
+                               advice_on_3d_writes);
         }
         const std::string cause = fmt::format("the program does not build for '{}':\n{}", device.info().name,
                                               base::apply_line_directives(log, fitted));
@@ -223,7 +228,7 @@ void ProgramState::build() {
     if (signatures_.empty()) { // a twin has its original's
         signatures_ = read_signatures(native());
         if (origin_ == Origin::user) { // the library writes its own types, and the probe is a second build
-            resolve_named_types(signatures_, context_, account_, source_, flags);
+            resolve_named_types(signatures_, {context_, account_, source_, flags_});
         }
         if (!has_argument_info) {
             warn("argument types are not checked in this program: NVIDIA's compiler cannot report them "
@@ -281,6 +286,12 @@ std::shared_ptr<KernelState> ProgramState::kernel(std::string_view name) {
     return std::make_shared<KernelState>(
         shared_from_this(),
         create("create a kernel", driver().clCreateKernel, native(), signature->kernel.c_str()), *signature);
+}
+
+void ProgramState::require_same_structs(const Signature& signature, std::span<const Argument> arguments) {
+    if (origin_ == Origin::user) {
+        struct_checks_.require_same_layouts({context_, account_, source_, flags_}, signature, arguments);
+    }
 }
 
 ProgramState* ProgramState::sliced_twin() {

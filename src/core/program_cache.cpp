@@ -14,22 +14,27 @@ namespace cleat::detail {
 namespace {
 
 // An entry is CBOR. The version is part of every entry's name.
-constexpr std::string_view cache_format = "cleat program 2";
+constexpr std::string_view cache_format = "cleat program 3";
 constexpr std::uintmax_t most_cached_bytes = std::uintmax_t{512} << 20;
 
 nlohmann::json encode_parameter(const Parameter& parameter) {
-    const ValueType type = parameter.type.value_or(ValueType{});
+    const DataType type = parameter.type.value_or(DataType{});
     return {parameter.name,
             parameter.type_name,
             parameter.space,
             parameter.is_const,
             type.scalar ? static_cast<int>(*type.scalar) : -1,
             type.width,
-            type.size};
+            type.size,
+            parameter.access};
 }
 
 Parameter decode_parameter(const nlohmann::json& fields) {
     Parameter parameter{fields.at(0), fields.at(1), fields.at(2), fields.at(3)};
+    parameter.access = fields.at(7);
+    if (parameter.access < ImageAccess::read_only || parameter.access > ImageAccess::read_write) {
+        throw std::out_of_range{"no such access"};
+    }
     if (fields.at(6) != 0) {
         parameter.type = {.width = fields.at(5), .size = fields.at(6)};
         if (fields.at(4) >= 0) {
@@ -52,14 +57,17 @@ std::string encode_program(const CachedProgram& program) {
     std::string bytes;
     nlohmann::json::to_cbor({{"kernels", std::move(kernels)},
                              {"binary", nlohmann::json::binary(program.binary)},
-                             {"is_own_twin", program.is_own_twin}},
+                             {"is_own_twin", program.is_own_twin},
+                             {"answers", program.answers}},
                             bytes);
     return bytes;
 }
 
 CachedProgram decode_program(std::string_view bytes) {
     const nlohmann::json entry = nlohmann::json::from_cbor(bytes);
-    CachedProgram program{.binary = entry.at("binary").get_binary(), .is_own_twin = entry.at("is_own_twin")};
+    CachedProgram program{.binary = entry.at("binary").get_binary(),
+                          .is_own_twin = entry.at("is_own_twin"),
+                          .answers = entry.at("answers")};
     for (const nlohmann::json& kernel : entry.at("kernels")) {
         Signature& signature = program.signatures.emplace_back(Signature{.kernel = kernel.at("name")});
         std::ranges::transform(kernel.at("parameters"), std::back_inserter(signature.parameters),

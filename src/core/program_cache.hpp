@@ -12,7 +12,8 @@ namespace cleat::detail {
 struct CachedProgram {
     std::vector<std::uint8_t> binary; ///< may be empty, and then the source is built again
     std::vector<Signature> signatures;
-    bool is_own_twin = false; ///< see ProgramState::sliced_twin()
+    bool is_own_twin = false;           ///< see ProgramState::sliced_twin()
+    std::vector<std::uint32_t> answers; ///< all that is kept of a probe: see type_probe.hpp
 };
 
 /// The file that holds one build of one source for one version of one driver. The cache only saves time,

@@ -2,6 +2,7 @@
 
 #include "core/memory_account.hpp"
 #include "core/signature.hpp"
+#include "core/struct_check.hpp"
 
 #include <cleat/device.hpp>
 #include <cleat/program.hpp>
@@ -41,6 +42,9 @@ public:
 
     std::shared_ptr<KernelState> kernel(std::string_view name);
 
+    /// Throws if a described struct among the arguments differs from its parameter's.
+    void require_same_structs(const Signature& signature, std::span<const Argument> arguments);
+
     /// The same source built so that a part of a launch sees the whole launch's grid. Each build has
     /// program-scope variables of its own, so a program that has any is built that way from the start, and is
     /// its own twin. Null if there can be none, and slicing_obstacle() then says why.
@@ -69,6 +73,7 @@ private:
     bool needs_loop_guard_ = false;
     Owned<cl_program> handle_;
     std::vector<Signature> signatures_;
+    StructChecks struct_checks_;
     std::mutex twin_mutex_;
     bool is_own_twin_ = false;
     std::shared_ptr<ProgramState> sliced_twin_;

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-namespace cleat::detail {
+namespace cleat {
+namespace detail {
 namespace {
 
 Space space_of(std::string_view type_name, cl_kernel_arg_address_qualifier qualifier, bool has_access,
@@ -23,6 +24,13 @@ Space space_of(std::string_view type_name, cl_kernel_arg_address_qualifier quali
         return Space::local;
     }
     return qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ? Space::constant : Space::global;
+}
+
+ImageAccess access_of(cl_kernel_arg_access_qualifier qualifier) {
+    if (qualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) {
+        return ImageAccess::write_only;
+    }
+    return qualifier == CL_KERNEL_ARG_ACCESS_READ_WRITE ? ImageAccess::read_write : ImageAccess::read_only;
 }
 
 Parameter read_parameter(cl_kernel kernel, cl_uint index) {
@@ -54,7 +62,8 @@ Parameter read_parameter(cl_kernel kernel, cl_uint index) {
             .space = space,
             .is_const =
                 space == Space::constant || (is_pointer && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0),
-            .type = builtin_type(type_name)};
+            .type = builtin_type(type_name),
+            .access = access_of(access)};
 }
 
 std::string describe_contents(ElementSet contents) {
@@ -73,11 +82,10 @@ std::string describe_contents(ElementSet contents) {
 
 } // namespace
 
-std::optional<ValueType> builtin_type(std::string_view name) {
+std::optional<DataType> builtin_type(std::string_view name) {
     for (std::size_t index = 0; index < element_traits.size(); ++index) {
         for (const std::size_t width : {1U, 2U, 3U, 4U, 8U, 16U}) {
-            const ValueType type{static_cast<ElementType>(index), width,
-                                 element_traits[index].size * std::bit_ceil(width)};
+            const auto type = DataType::of(static_cast<ElementType>(index), width);
             if (name.starts_with(element_traits[index].opencl_name) && name == describe(type)) {
                 return type;
             }
@@ -97,12 +105,32 @@ Signature read_signature(cl_kernel kernel) {
 }
 
 std::string describe(const ValueType& type) {
-    if (!type.scalar) {
-        return type.contents == 0
-                   ? "long double"
-                   : fmt::format("{}-byte struct{}", type.size, describe_contents(type.contents));
+    if (type.layout != nullptr) {
+        return std::string{type.layout->name};
     }
-    const std::string_view scalar = traits_of(*type.scalar).opencl_name;
+    if (!type.scalar && type.contents == 0) {
+        return "long double";
+    }
+    return describe(DataType{type.scalar, type.width, type.size}) +
+           (type.scalar ? "" : describe_contents(type.contents));
+}
+
+Error argument_error(const Signature& signature, std::size_t index, std::string_view problem,
+                     const std::string& help, ErrorKind kind, cl_int status) {
+    return Error{kind,
+                 fmt::format("kernel '{}': parameter {}, '{}', {}", signature.kernel, index + 1,
+                             describe(signature.parameters[index]), problem),
+                 help, status};
+}
+
+} // namespace detail
+
+std::string describe(const DataType& type) {
+    if (!type.scalar) {
+        return fmt::format("{}-byte struct", type.size);
+    }
+    const std::string_view scalar =
+        *type.scalar <= ElementType::float64 ? traits_of(*type.scalar).opencl_name : "unknown";
     return type.width == 1 ? std::string{scalar} : fmt::format("{}{}", scalar, type.width);
 }
 
@@ -117,6 +145,11 @@ std::string describe(const Parameter& parameter) {
         return pointer("__constant");
     case Space::local:
         return pointer("__local");
+    case Space::image: {
+        constexpr std::array qualifiers{"", "__write_only ", "__read_write "};
+        return fmt::format("{}{} {}", qualifiers.at(static_cast<std::size_t>(parameter.access)),
+                           parameter.type_name, parameter.name);
+    }
     case Space::unknown:
         return parameter.name;
     default:
@@ -133,4 +166,4 @@ std::string describe(const Signature& signature) {
     return fmt::format("{}({})", signature.kernel, fmt::join(parameters, ", "));
 }
 
-} // namespace cleat::detail
+} // namespace cleat

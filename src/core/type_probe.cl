@@ -10,3 +10,8 @@
     (CLEAT_PROBE_SAME(type, scalar) + 2 * CLEAT_PROBE_SAME(type, scalar##2) +                                \
      3 * CLEAT_PROBE_SAME(type, scalar##3) + 4 * CLEAT_PROBE_SAME(type, scalar##4) +                         \
      8 * CLEAT_PROBE_SAME(type, scalar##8) + 16 * CLEAT_PROBE_SAME(type, scalar##16))
+
+// An enum is the same as uint, but not as another enum.
+enum cleat_probe_enum { cleat_probe_constant };
+#define CLEAT_PROBE_IS_ENUM(type)                                                                            \
+    (CLEAT_PROBE_SAME(type, uint) && !CLEAT_PROBE_SAME(type, enum cleat_probe_enum))

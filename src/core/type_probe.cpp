@@ -1,5 +1,6 @@
 #include "core/type_probe.hpp"
 
+#include "base/source_lines.hpp"
 #include "core/access.hpp"
 #include "core/program_state.hpp"
 #include "type_probe.cl.hpp"
@@ -11,15 +12,8 @@
 namespace cleat::detail {
 namespace {
 
-/// What the probe writes for one type: whether it is a sampler, its size, and its width as a vector of each
-/// scalar.
-struct ProbedType {
-    cl_uint is_sampler;
-    cl_uint size;
-    std::array<cl_uint, element_traits.size()> widths;
-};
-
-using NamedTypes = std::map<std::string, ProbedType>;
+/// An answer about a number is its ElementType times this, plus its width.
+constexpr std::uint32_t scalar_step = 32;
 
 bool needs_probe(const Parameter& parameter) {
     const bool has_no_name =
@@ -28,100 +22,108 @@ bool needs_probe(const Parameter& parameter) {
            !is_object(parameter.space);
 }
 
-std::string probe_source(const NamedTypes& types, const DeviceInfo& device) {
-    std::string source =
-        fmt::format("\n{}\n__kernel void cleat_probe(__global uint* cleat_out) {{\n", kernels::type_probe);
-    for (const auto& [name, unknown] : types) {
-        source += fmt::format(
-            "*cleat_out++ = CLEAT_PROBE_SAME({0}, sampler_t);\n*cleat_out++ = sizeof({0});\n", name);
-        for (const ElementTraits& scalar : element_traits) {
-            const bool exists =
-                scalar.opencl_name != "half" && (scalar.opencl_name != "double" || device.has_doubles);
-            source +=
-                exists ? fmt::format("*cleat_out++ = CLEAT_PROBE_WIDTH({}, {});\n", name, scalar.opencl_name)
-                       : "*cleat_out++ = 0;\n";
-        }
+} // namespace
+
+std::string probe_source(const Probe& probe) {
+    std::string source = fmt::format("\n{}\n{}{}__kernel void cleat_probe(__global uint* cleat_out) {{\n",
+                                     kernels::type_probe, probe.declarations, base::line_directive("probe"));
+    for (const std::string& question : probe.questions) {
+        source += fmt::format("*cleat_out++ = {};\n", question);
     }
     return source + "}\n";
 }
 
-std::vector<ProbedType> run_probe(cl_context context, const std::shared_ptr<MemoryAccount>& account,
-                                  cl_program program, std::size_t count) {
+std::vector<std::uint32_t> ask_device(const ProbeTarget& program, const Probe& probe) {
     constexpr std::string_view action = "ask the device about a kernel's types";
-    std::vector<ProbedType> probed(count);
-    const std::size_t size = count * sizeof(ProbedType);
+    const Device& device = program.account->device();
+    const Owned<cl_program> built =
+        build_from_source(program.context, device, program.source + probe_source(probe), program.flags);
+    std::vector<std::uint32_t> answers(probe.questions.size());
+    const std::size_t size = answers.size() * sizeof(std::uint32_t);
     const std::size_t one = 1;
-    const auto queue = create(action, driver().clCreateCommandQueue, context, account->device().native(),
+    const auto queue = create(action, driver().clCreateCommandQueue, program.context, device.native(),
                               cl_command_queue_properties{});
-    const auto kernel = create(action, driver().clCreateKernel, program, "cleat_probe");
-    const auto buffer =
-        create(action, driver().clCreateBuffer, context, cl_mem_flags{CL_MEM_WRITE_ONLY}, size, nullptr);
+    const auto kernel = create(action, driver().clCreateKernel, built.get(), "cleat_probe");
+    const auto buffer = create(action, driver().clCreateBuffer, program.context,
+                               cl_mem_flags{CL_MEM_WRITE_ONLY}, size, nullptr);
     cl_mem out = buffer.get();
     check(driver().clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &out), action);
+    // PoCL before 6 aborts if one kernel runs in two queues at once.
+    static std::mutex one_at_a_time;
+    const std::scoped_lock lock{one_at_a_time};
     cl_event launch = nullptr;
-    account->check(driver().clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0,
-                                                   nullptr, &launch),
-                   action);
-    Access::event(Owned<cl_event>{launch}, account).wait();
+    program.account->check(driver().clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one,
+                                                           0, nullptr, &launch),
+                           action);
+    Access::event(Owned<cl_event>{launch}, program.account).wait();
     check(
-        driver().clEnqueueReadBuffer(queue.get(), out, CL_TRUE, 0, size, probed.data(), 0, nullptr, nullptr),
+        driver().clEnqueueReadBuffer(queue.get(), out, CL_TRUE, 0, size, answers.data(), 0, nullptr, nullptr),
         action);
-    return probed;
+    return answers;
 }
 
-ValueType value_type_from(const ProbedType& probed) {
-    for (std::size_t scalar = 0; scalar < probed.widths.size(); ++scalar) {
-        if (probed.widths[scalar] != 0) {
-            return {static_cast<ElementType>(scalar), probed.widths[scalar], probed.size};
+std::string number_question(std::string_view type, const DeviceInfo& device) {
+    std::string question = fmt::format("!CLEAT_PROBE_SAME(int, int) ? {}u : ", unknown_number);
+    for (std::size_t scalar = 0; scalar < element_traits.size(); ++scalar) {
+        const std::string_view name = element_traits[scalar].opencl_name;
+        if (name != "half" && (name != "double" || device.has_doubles)) {
+            question +=
+                fmt::format("CLEAT_PROBE_WIDTH({0}, {1}) ? {2}u + CLEAT_PROBE_WIDTH({0}, {1}) : ", type, name,
+                            scalar * scalar_step);
         }
     }
-    return {.size = probed.size};
+    return question + "0u";
 }
 
-} // namespace
+DataType type_from_answer(std::uint32_t number, std::size_t size) {
+    if (number == 0 || number / scalar_step >= element_traits.size()) {
+        return {.size = size};
+    }
+    return {static_cast<ElementType>(number / scalar_step), number % scalar_step, size};
+}
 
-void resolve_named_types(std::vector<Signature>& signatures, cl_context context,
-                         const std::shared_ptr<MemoryAccount>& account, const std::string& source,
-                         const std::string& flags) {
-    const Device& device = account->device();
-    NamedTypes types;
-    std::vector<Parameter*> waiting;
+void resolve_named_types(std::vector<Signature>& signatures, const ProbeTarget& program) {
+    std::map<std::string, std::vector<Parameter*>> waiting;
     for (Signature& signature : signatures) {
         for (Parameter& parameter : signature.parameters) {
             if (needs_probe(parameter)) {
-                types[parameter.type_name];
-                waiting.push_back(&parameter);
+                waiting[parameter.type_name].push_back(&parameter);
             }
         }
     }
-    if (types.empty()) {
+    if (waiting.empty()) {
         return;
     }
+    Probe probe;
+    for (const auto& [name, parameters] : waiting) {
+        probe.questions.push_back(fmt::format("CLEAT_PROBE_SAME({}, sampler_t)", name));
+        probe.questions.push_back(fmt::format("sizeof({})", name));
+        probe.questions.push_back(number_question(name, program.account->device().info()));
+    }
 
-    Owned<cl_program> program;
+    std::vector<std::uint32_t> answers;
     try {
-        program = build_from_source(context, device, source + probe_source(types, device.info()), flags);
+        answers = ask_device(program, probe);
     } catch (const Error& error) {
         if (error.status() != CL_BUILD_PROGRAM_FAILURE) {
             throw;
         }
         // A pointer to a struct that is never defined is legal, and has no size.
         warn(fmt::format("arguments of type {} and other named types in its program cannot be checked",
-                         types.begin()->first));
+                         waiting.begin()->first));
         return;
     }
-    const std::vector<ProbedType> probed = run_probe(context, account, program.get(), types.size());
-    auto next = probed.begin();
-    for (auto& [name, type] : types) {
-        type = *next++;
-    }
-    for (Parameter* parameter : waiting) {
-        const ProbedType& probed_type = types.at(parameter->type_name);
-        const ValueType type = value_type_from(probed_type);
-        if (probed_type.is_sampler != 0 && !type.scalar) { // a compiler's sampler_t may be an integer
-            parameter->space = Space::sampler;
-        } else {
-            parameter->type = type;
+    auto answer = answers.begin();
+    for (const auto& [name, parameters] : waiting) {
+        const bool is_sampler = *answer++ != 0;
+        const std::size_t size = *answer++;
+        const DataType type = type_from_answer(*answer++, size);
+        for (Parameter* parameter : parameters) {
+            if (is_sampler && !type.scalar) { // a compiler's sampler_t may be an integer
+                parameter->space = Space::sampler;
+            } else {
+                parameter->type = type;
+            }
         }
     }
 }

@@ -1,3 +1,3 @@
 cleat_module(runner
     SOURCES arrays.cpp bindings.cpp includes.cpp kernel_run.cpp values.cpp
-    USES cleat_core cleat_io)
+    USES cleat::cleat cleat_io)

@@ -21,13 +21,13 @@ std::vector<std::byte> with_stride(std::span<const std::byte> bytes, std::size_t
     return spaced;
 }
 
-std::size_t packed_size(const detail::ValueType& type) {
+std::size_t packed_size(const DataType& type) {
     return type.width * traits_of(*type.scalar).size;
 }
 
 } // namespace
 
-KernelArray read_kernel_array(const InputFile& input, const detail::ValueType& type,
+KernelArray read_kernel_array(const InputFile& input, const DataType& type,
                               std::vector<std::string>& warnings) {
     io::Array file = io::read_array(input.path, input.options, *type.scalar);
     std::ranges::move(file.warnings, std::back_inserter(warnings));

@@ -1,14 +1,15 @@
 // The files behind a kernel's pointer parameters.
 #pragma once
 
-#include "core/signature.hpp"
 #include "runner/request.hpp"
+
+#include <cleat/signature.hpp>
 
 namespace cleat::runner {
 
 /// Elements of a parameter's type, laid out as on the device. A vector is one element.
 struct KernelArray {
-    detail::ValueType type;
+    DataType type;
     io::Shape shape;
     std::vector<std::byte> bytes;
 
@@ -16,7 +17,7 @@ struct KernelArray {
 };
 
 /// The file's numbers as elements of `type`. For vectors, a last axis of their width holds the components.
-KernelArray read_kernel_array(const InputFile& input, const detail::ValueType& type,
+KernelArray read_kernel_array(const InputFile& input, const DataType& type,
                               std::vector<std::string>& warnings);
 
 void write_kernel_array(const std::string& path, const KernelArray& array);

@@ -8,9 +8,6 @@
 namespace cleat::runner {
 namespace {
 
-using detail::Parameter;
-using detail::Space;
-
 /// For each name, the flags that mention it.
 std::map<std::string, std::set<std::string>> flags_by_name(const Request& request) {
     std::map<std::string, std::set<std::string>> flags;
@@ -57,7 +54,7 @@ std::string name_as_written(const std::string& reported) {
     return reported.starts_with(prefix) ? reported.substr(prefix.size()) : reported;
 }
 
-detail::Signature as_written(detail::Signature signature, const Request& request) {
+Signature as_written(Signature signature, const Request& request) {
     const auto flags = flags_by_name(request);
     if (signature.kernel != request.kernel) {
         signature.kernel = name_as_written(signature.kernel);
@@ -72,11 +69,11 @@ detail::Signature as_written(detail::Signature signature, const Request& request
     return signature;
 }
 
-void reject(const detail::Signature& signature, const std::string& cause) {
+void reject(const Signature& signature, const std::string& cause) {
     throw Mismatch{fmt::format("{}\n  kernel: {}", cause, describe(signature))};
 }
 
-void check_bindings(const Request& request, const detail::Signature& signature) {
+void check_bindings(const Request& request, const Signature& signature) {
     auto flags = flags_by_name(request);
     for (const auto& [name, given] : flags) {
         if (std::ranges::count(signature.parameters, name, &Parameter::name) == 0) {

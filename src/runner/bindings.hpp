@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/signature.hpp"
 #include "runner/request.hpp"
+
+#include <cleat/signature.hpp>
 
 namespace cleat::runner {
 
@@ -9,12 +10,12 @@ namespace cleat::runner {
 std::string name_as_written(const std::string& reported);
 
 /// The signature with the source's names. One that the request spells as the driver does stays that way.
-detail::Signature as_written(detail::Signature signature, const Request& request);
+Signature as_written(Signature signature, const Request& request);
 
 /// Throws Mismatch unless the request names only parameters of the kernel, each with the flag that suits it,
 /// and leaves none out.
-void check_bindings(const Request& request, const detail::Signature& signature);
+void check_bindings(const Request& request, const Signature& signature);
 
-[[noreturn]] void reject(const detail::Signature& signature, const std::string& cause);
+[[noreturn]] void reject(const Signature& signature, const std::string& cause);
 
 } // namespace cleat::runner

@@ -1,6 +1,5 @@
 #include "runner/includes.hpp"
 
-#include "base/text_file.hpp"
 #include "io/claims.hpp"
 #include "io/output_folder.hpp"
 
@@ -13,11 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::uintmax_t longest_scanned_file = std::uintmax_t{64} << 20;
+
 /// Also those in comments and under a false #if. A pipe is left unread, for the compiler.
 std::vector<std::string> names_included_by(const fs::path& file) {
     std::error_code absent;
     const std::uintmax_t size = fs::file_size(file, absent);
-    std::istringstream lines{absent || size > base::longest_text_file ? "" : io::head_of(file, size)};
+    std::istringstream lines{absent || size > longest_scanned_file ? "" : io::head_of(file, size)};
     std::vector<std::string> names;
     for (std::string line; std::getline(lines, line);) {
         const std::size_t start = line.find_first_of("\"<", line.find("include", line.find('#')));

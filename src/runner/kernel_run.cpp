@@ -1,8 +1,6 @@
 #include "runner/kernel_run.hpp"
 
-#include "base/units.hpp"
-#include "core/access.hpp"
-#include "core/grid_check.hpp"
+#include "io/words.hpp"
 #include "runner/arrays.hpp"
 #include "runner/bindings.hpp"
 #include "runner/values.hpp"
@@ -13,10 +11,6 @@
 
 namespace cleat::runner {
 namespace {
-
-using detail::Access;
-using detail::Argument;
-using detail::Parameter;
 
 Kernel build_requested_kernel(const Queue& queue, const Request& request) {
     std::string flags;
@@ -45,17 +39,22 @@ Kernel build_requested_kernel(const Queue& queue, const Request& request) {
 std::optional<std::chrono::nanoseconds> duration_of(const Event& launch) try {
     return launch.duration();
 } catch (const Error& error) {
-    if (error.status() != CL_PROFILING_INFO_NOT_AVAILABLE) {
+    constexpr int has_no_clock = -7; // CL_PROFILING_INFO_NOT_AVAILABLE
+    if (error.status() != has_no_clock) {
         throw;
     }
     return std::nullopt;
+}
+
+std::uint64_t work_items_of(const Grid& grid) {
+    return grid.items()[0] * grid.items()[1] * grid.items()[2];
 }
 
 class KernelRun {
 public:
     KernelRun(const Queue& queue, const Request& request)
         : queue_{queue}, request_{request}, kernel_{build_requested_kernel(queue, request)},
-          signature_{as_written(Access::state(kernel_).signature(), request)} {}
+          signature_{as_written(kernel_.signature(), request)} {}
 
     Outcome run() {
         check_bindings(request_, signature_);
@@ -65,21 +64,19 @@ public:
             arrays_[input.parameter] = read_kernel_array(input, *parameter.type, outcome_.warnings);
         }
         const Grid grid = choose_grid();
-        std::vector<Argument> arguments;
-        arguments.reserve(signature_.parameters.size());
+        ArgumentList arguments;
         for (const Parameter& parameter : signature_.parameters) {
-            arguments.push_back(make_argument(parameter));
+            add_argument(arguments, parameter);
         }
 
         warn_of_short_inputs(grid);
 
-        Event launch;
-        Access::launch(queue_, kernel_, grid, arguments, nullptr, &launch);
+        const Event launch = queue_.submit(kernel_, grid, arguments);
         outcome_.kernel = signature_.kernel;
         outcome_.duration = duration_of(launch);
         for (const auto& [name, path] : request_.outputs) {
-            Access::read(queue_, buffers_.at(name), arrays_.at(name).bytes);
-            warn_of_missed_tail(name, detail::volume(grid.items()));
+            queue_.read(buffers_.at(name), arrays_.at(name).bytes);
+            warn_of_missed_tail(name, work_items_of(grid));
         }
         for (const auto& [name, path] : request_.outputs) {
             write_kernel_array(path, arrays_.at(name));
@@ -96,7 +93,7 @@ private:
         if (sizes.size() < grid.dimensions()) {
             reject(signature_,
                    fmt::format("a range of {} needs as many group sizes: give them in --group, as in 16,16",
-                               base::counted(grid.dimensions(), "dimension")));
+                               io::counted(grid.dimensions(), "dimension")));
         }
         return sizes.size() == 1   ? grid.in_groups_of(sizes[0])
                : sizes.size() == 2 ? grid.in_groups_of(sizes[0], sizes[1])
@@ -114,46 +111,55 @@ private:
         const Grid grid = range.size() == 1   ? Grid{range[0]}
                           : range.size() == 2 ? Grid{range[0], range[1]}
                                               : Grid{range[0], range[1], range[2]};
-        const std::optional<Grid::Shape>& required = Access::state(kernel_).limits().required_group;
+        const std::optional<Grid::Shape>& required = kernel_.required_group();
         if (request_.group.empty() && !required) {
             return grid;
         }
         const Grid grouped =
             request_.group.empty() ? in_groups(grid, *required) : in_groups(grid, request_.group);
         if (const Grid::Shape whole = grouped.rounded_up().items(); whole != grid.items()) {
+            const auto along_axes = [&](const Grid::Shape& shape) {
+                return std::span{shape}.first(grid.dimensions());
+            };
             reject(signature_,
                    fmt::format(
                        "the range {} is not a multiple of the group {}: give --range {}, and let the extra "
                        "work-items return early",
-                       detail::describe_shape(grid.items(), grid.dimensions()),
-                       detail::describe_shape(grouped.group(), grid.dimensions()),
-                       fmt::join(whole.begin(), whole.begin() + grid.dimensions(), ",")));
+                       fmt::join(along_axes(grid.items()), " x "),
+                       fmt::join(along_axes(grouped.group()), " x "), fmt::join(along_axes(whole), ",")));
         }
         return grouped;
     }
 
-    Argument make_argument(const Parameter& parameter) {
-        const detail::ValueType& type = *parameter.type;
-        if (parameter.space == detail::Space::local) {
-            return {.kind = Argument::Kind::local, .type = type, .count = request_.locals.at(parameter.name)};
+    void add_argument(ArgumentList& arguments, const Parameter& parameter) {
+        const DataType& type = *parameter.type;
+        if (parameter.space == Space::local) {
+            arguments.add_local(type, request_.locals.at(parameter.name));
+            return;
         }
-        if (parameter.space == detail::Space::value) {
+        if (parameter.space == Space::value) {
             const std::string& text = request_.values.at(parameter.name);
             const auto& value = values_[parameter.name] = parse_value(text, type);
             if (!value) {
                 reject(signature_, fmt::format("--set gives '{}' to '{}', which is no {}", text,
                                                describe(parameter), describe(type)));
             }
-            return {.type = type, .value = value->data()};
+            arguments.add_value(type, *value);
+            return;
         }
         const auto [place, is_new] = arrays_.try_emplace(parameter.name, KernelArray{type});
         KernelArray& array = place->second;
         array.shape = is_new ? shape_of_output(parameter.name) : array.shape;
-        const detail::Region& buffer =
-            buffers_[parameter.name] = {queue_, io::elements_in(array.shape), type.size};
+        const std::uint64_t elements = io::elements_in(array.shape);
+        if (elements > UINT64_MAX / type.size) {
+            throw Error{ErrorKind::memory,
+                        fmt::format("cannot allocate an array of {} with the shape {} for '{}'",
+                                    describe(type), io::format_shape(array.shape), parameter.name)};
+        }
+        const Buffer<std::byte>& buffer = buffers_[parameter.name] = {queue_, elements * type.size};
         array.bytes.resize(buffer.size());
-        Access::write(queue_, buffer, array.bytes);
-        return {.kind = Argument::Kind::view, .type = type, .region = &buffer};
+        queue_.write(buffer, array.bytes);
+        arguments.add_buffer(type, buffer);
     }
 
     io::Shape shape_of_output(const std::string& name) const {
@@ -167,8 +173,7 @@ private:
 
     bool is_given_as_integer(std::uint64_t count) const {
         return std::ranges::any_of(signature_.parameters, [&](const Parameter& parameter) {
-            return parameter.space == detail::Space::value &&
-                   !traits_of(*parameter.type->scalar).is_floating &&
+            return parameter.space == Space::value && !traits_of(*parameter.type->scalar).is_floating &&
                    values_.at(parameter.name) == parse_value(std::to_string(count), *parameter.type);
         });
     }
@@ -176,7 +181,7 @@ private:
     /// A range that the user chose may be meant to exceed an input: where the kernel is told the input's
     /// length, or where it has several dimensions and no input is longer.
     void warn_of_short_inputs(const Grid& grid) {
-        const std::uint64_t work_items = detail::volume(grid.items());
+        const std::uint64_t work_items = work_items_of(grid);
         for (const InputFile& input : request_.inputs) {
             const std::uint64_t size = arrays_.at(input.parameter).size();
             const bool is_longest = std::ranges::all_of(request_.inputs, [&](const InputFile& other) {
@@ -188,8 +193,8 @@ private:
                 outcome_.warnings.push_back(
                     fmt::format("'{}' has only {} from '{}', and the launch has {}: if each reads its own "
                                 "element, the result is garbage; --check tells",
-                                input.parameter, base::counted(size, "element"), input.path,
-                                base::counted(work_items, "work-item")));
+                                input.parameter, io::counted(size, "element"), input.path,
+                                io::counted(work_items, "work-item")));
             }
         }
     }
@@ -205,16 +210,16 @@ private:
             outcome_.warnings.push_back(fmt::format("elements {}..{} of '{}' are still zero, and the launch "
                                                     "had only {}: raise --range, or give --length",
                                                     work_items, array.size() - 1, name,
-                                                    base::counted(work_items, "work-item")));
+                                                    io::counted(work_items, "work-item")));
         }
     }
 
     const Queue& queue_;
     const Request& request_;
     Kernel kernel_;
-    detail::Signature signature_;
+    Signature signature_;
     std::map<std::string, KernelArray> arrays_;
-    std::map<std::string, detail::Region> buffers_;
+    std::map<std::string, Buffer<std::byte>> buffers_;
     std::map<std::string, std::optional<std::vector<std::byte>>> values_;
     Outcome outcome_;
 };

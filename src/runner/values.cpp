@@ -53,7 +53,7 @@ constexpr std::array number_stores{
 
 } // namespace
 
-std::optional<std::vector<std::byte>> parse_value(std::string_view text, const detail::ValueType& type) {
+std::optional<std::vector<std::byte>> parse_value(std::string_view text, const DataType& type) {
     if (static_cast<std::size_t>(std::ranges::count(text, ',')) + 1 != type.width) {
         return std::nullopt;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cleat/detail/argument.hpp>
+#include <cleat/signature.hpp>
 
 #include <string_view>
 #include <vector>
@@ -9,6 +9,6 @@ namespace cleat::runner {
 
 /// The bytes of a number, or of a vector whose components are separated by commas. None if the text is no
 /// value of that type.
-std::optional<std::vector<std::byte>> parse_value(std::string_view text, const detail::ValueType& type);
+std::optional<std::vector<std::byte>> parse_value(std::string_view text, const DataType& type);
 
 } // namespace cleat::runner

@@ -3,6 +3,7 @@ find_package(OpenCL REQUIRED)
 cleat_test(core_test
     SOURCES
         adoption_test.cpp
+        argument_list_test.cpp
         argument_test.cpp
         buffer_test.cpp
         cache_test.cpp
@@ -10,7 +11,9 @@ cleat_test(core_test
         device_test.cpp
         error_test.cpp
         grid_test.cpp
+        half_test.cpp
         handle_argument_test.cpp
+        image_test.cpp
         launch_history_test.cpp
         long_loop_test.cpp
         process_test.cpp
@@ -19,9 +22,12 @@ cleat_test(core_test
         same_code_test.cpp
         slicing_test.cpp
         streaming_copy_test.cpp
+        struct_test.cpp
         watchdog_test.cpp
     USES cleat_core OpenCL::OpenCL)
-cleat_embed(core_test kernels/arguments.cl kernels/basics.cl kernels/includes.cl kernels/loops.cl kernels/places.cl)
+cleat_embed(core_test
+    kernels/arguments.cl kernels/basics.cl kernels/images.cl kernels/includes.cl kernels/loops.cl kernels/places.cl)
+cleat_command_tests(test_type_errors.py)
 
 add_executable(exit_with_work exit_with_work.cpp)
 target_link_libraries(exit_with_work PRIVATE cleat_core)

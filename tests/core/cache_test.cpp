@@ -8,6 +8,12 @@
 
 namespace cleat::test {
 
+struct CachedPair {
+    float first;
+    int second;
+};
+CLEAT_STRUCT(CachedPair, first, second);
+
 class Cache : public OnDevice {
 public:
     static constexpr std::string_view source =
@@ -68,6 +74,29 @@ TEST_F(Cache, ReplacesDamagedEntries) {
         expect_working_build(queue);
         EXPECT_TRUE(entry().load());
     }
+}
+
+TEST_F(Cache, KeepsTheLayoutsOfStructs) {
+    const auto build = [&] {
+        return Program{queue, "struct P { float first; uint second; }; __kernel void take(struct P pair) {}"}
+            .kernel("take");
+    };
+    const auto expect_refusal = [&](const Kernel& take) {
+        EXPECT_THAT([&] { queue.run(take, 1, CachedPair{}); }, fails_with("'second'", "and uint at byte 4"));
+    };
+    const Kernel take = build();
+    expect_refusal(take);
+    ASSERT_EQ(entries().size(), 2);
+    for (const std::filesystem::path& file : entries()) {
+        std::filesystem::create_hard_link(file, folder.path() / file.filename());
+    }
+    expect_refusal(build());
+    for (const std::filesystem::path& file : entries()) {
+        EXPECT_EQ(std::filesystem::hard_link_count(file), 2) << "it was written again";
+        std::filesystem::remove(file);
+    }
+    expect_refusal(take);
+    EXPECT_TRUE(entries().empty()) << "a program asks only once";
 }
 
 TEST_F(Cache, KeepsDriverVersionsApart) {

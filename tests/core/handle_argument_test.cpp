@@ -56,7 +56,7 @@ TEST_F(HandleArguments, AreNotTakenForEachOther) {
     EXPECT_THAT([&] { sample(make_image(queue, CL_MEM_OBJECT_IMAGE1D).get(), sampler, out); },
                 fails_with("'image2d_t picture'", "an image1d_t"));
     EXPECT_THAT([&] { sample(image.get(), image.get(), out); },
-                fails_with("'sampler_t how'", "pass a cl_sampler"));
+                fails_with("'sampler_t how'", "pass a Sampler or a cl_sampler"));
     EXPECT_THAT([&] { sample(image.get(), sampler, image.get()); },
                 fails_with("float* out'", "an image2d_t"));
     EXPECT_THAT([&] { sample(image.get(), sampler, sampler); }, fails_with("float* out'", "a cl_sampler"));
@@ -88,7 +88,7 @@ TEST_F(HandleArguments, AreKnownBehindTypedefs) {
         return;
     }
     EXPECT_THAT([&] { queue.run(sample, 1, image.get(), std::uint64_t{1}, out); },
-                fails_with("pass a cl_sampler"));
+                fails_with("pass a Sampler or a cl_sampler"));
     queue.run(sample, 1, image.get(), sampler, out);
     EXPECT_THAT(queue.download(out), ElementsAre(7));
 }

@@ -67,8 +67,7 @@ std::filesystem::path cache_entry_path() {
 }
 
 std::string cached_program_seed() {
-    const detail::Parameter parameter{"a", "float4", detail::Space::global, true,
-                                      detail::builtin_type("float4")};
+    const Parameter parameter{"a", "float4", Space::global, true, detail::builtin_type("float4")};
     cache_entry().store({{1, 2, 3}, {{"k", {parameter, {"p", "void"}}}}});
     return base::read_cache_file(cache_entry_path()).value();
 }
@@ -77,8 +76,8 @@ std::string cached_program_seed() {
 bool read_cached_program(std::string_view bytes) {
     base::write_cache_file(cache_entry_path(), bytes);
     const std::optional<detail::CachedProgram> program = cache_entry().load();
-    for (const detail::Signature& signature : program.value_or(detail::CachedProgram{}).signatures) {
-        for (const detail::Parameter& parameter : signature.parameters) {
+    for (const Signature& signature : program.value_or(detail::CachedProgram{}).signatures) {
+        for (const Parameter& parameter : signature.parameters) {
             require(!parameter.type || !describe(*parameter.type).empty(), "a type has a name");
         }
     }

@@ -78,7 +78,7 @@ bool read_tools(std::string_view bytes) {
 /// A parameter's type as a driver names it, and on the next line a value for it.
 bool read_argument(std::string_view bytes) {
     const std::string_view name = take_line(bytes);
-    const std::optional<detail::ValueType> type = detail::builtin_type(name);
+    const std::optional<DataType> type = detail::builtin_type(name);
     if (!type) {
         return false;
     }

@@ -62,7 +62,7 @@ struct VectorOf<std::array<T, Width>> {
     static constexpr std::size_t width = Width;
 };
 
-template <Number T, std::size_t Width>
+template <VectorLane T, std::size_t Width>
 struct VectorOf<Vector<T, Width>> {
     using Scalar = T;
     static constexpr std::size_t width = Width;
@@ -86,7 +86,7 @@ constexpr ValueType value_type_of() {
     } else if constexpr (std::is_enum_v<T>) {
         return value_type_of<std::underlying_type_t<T>>();
     } else if constexpr (requires { typename VectorOf<T>::Scalar; }) {
-        return {element_type_of<typename VectorOf<T>::Scalar>(), VectorOf<T>::width, sizeof(T)};
+        return {value_type_of<typename VectorOf<T>::Scalar>().scalar, VectorOf<T>::width, sizeof(T)};
     } else if constexpr (Described<T>) {
         return {std::nullopt, 1, sizeof(T), contents_of<T>(), &described_layout<T>};
     } else {
@@ -99,7 +99,7 @@ template <typename T>
 constexpr bool has_device_type() {
     if constexpr (requires { VectorOf<T>::width; }) {
         constexpr std::size_t width = VectorOf<T>::width;
-        return width >= 2 && width <= 16 && (width == 3 || std::has_single_bit(width)) &&
+        return is_vector_width(width) &&
                sizeof(T) == std::bit_ceil(width) * sizeof(typename VectorOf<T>::Scalar);
     } else {
         return Number<T> || std::is_same_v<T, Half> || std::is_enum_v<T> || Described<T>;
