@@ -16,6 +16,7 @@ constexpr int exit_found_fault = 3;
 struct CheckOptions {
     std::vector<std::string> program;
     std::vector<std::string> checks{"host", "bounds", "uninitialized", "races", "barriers"};
+    check::KernelChoice kernels;
     std::string json_path;
     std::string sarif_path;
     std::vector<std::string> suppression_paths;
@@ -29,6 +30,13 @@ std::vector<std::string> check_names() {
         names.emplace_back(name_of(one));
     }
     return names;
+}
+
+std::string reject_empty_pattern(const std::string& pattern) {
+    return pattern.empty() || pattern == "!" || pattern.find('\n') != std::string::npos
+               ? fmt::format("'{}' is no pattern: give a kernel's name, or one such as 'blur_*' or '!blur_*'",
+                             pattern)
+               : "";
 }
 
 int run_check(const CheckOptions& options) {
@@ -50,7 +58,8 @@ int run_check(const CheckOptions& options) {
         io::claim_output(options.sarif_path, "--sarif");
     }
 
-    const check::Report report = check::check_program(options.program, checks, std::move(suppressions));
+    const check::Report report =
+        check::check_program(options.program, checks, options.kernels, std::move(suppressions));
     std::fputs(format_text(report).c_str(), stderr);
     if (!options.json_path.empty()) {
         io::write_whole_file(options.json_path, format_json(report));
@@ -73,6 +82,12 @@ Action declare_check(CLI::App& command) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember(check_names()));
+    command
+        .add_option("--kernel", options->kernels.patterns,
+                    "Check inside only these kernels, or with a leading ! all but these")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false)
+        ->check(reject_empty_pattern);
     command.add_option("--report", options->json_path, "Also write the report as JSON")
         ->type_name("FILE.json");
     command.add_option("--sarif", options->sarif_path, "Also write the report as SARIF")

@@ -1,6 +1,7 @@
 cleat_test(check_test SOURCES model_test.cpp timeline_test.cpp USES cleat_check_model cleat_check_report)
 
 cleat_command_tests(
+    test_coverage.py
     test_host_rules.py
     test_own_examples.py
     test_own_programs.py

@@ -1,6 +1,5 @@
 // The model's data structures, against plain ones that are obviously right.
 #include "check/model/ordering.hpp"
-#include "check/model/parameter_use.hpp"
 #include "check/model/ranges.hpp"
 
 #include <gtest/gtest.h>
@@ -120,27 +119,6 @@ TEST(QueueOrder, AgreesWithTheFullRelation) {
             }
         }
     }
-}
-
-TEST(ParameterUse, IsReadOnlyWhereNothingCanWrite) {
-    const auto use = [](const std::string& body, const std::string& before = "") {
-        return use_in_source(before + "\nkernel void k(global float4* a, global float4* b) {" + body + "\n}",
-                             "k", "a");
-    };
-    for (const char* body :
-         {"b[0] = a[0];", "b[(int)a[1].x] += sqrt(a[2]); // a[0] = 1;", "if (a[0].x == 1) b[0] = 0;"}) {
-        EXPECT_EQ(use(body), Use::reads) << body;
-    }
-    for (const char* body : {"a[0] = b[0];", "a[b[0].x].y *= 2;", "(a[0])++;", "--a[0];", "a[0] >>= 1;"}) {
-        EXPECT_EQ(use(body), Use::writes) << body;
-    }
-    for (const char* body :
-         {"*a = 0;", "helper(a);", "fract(b[0], &a[0]);", "\n#if X\na[0] = 0;\n#endif\n"}) {
-        EXPECT_EQ(use(body), Use::may_write) << body;
-    }
-    EXPECT_EQ(use("CLEAR(a[0]);", "#define CLEAR(x) x = 0"), Use::may_write);
-    EXPECT_EQ(use("b[0] = a[0]; CLEAR;", "#define CLEAR \\\n a[0] = 0"), Use::may_write);
-    EXPECT_EQ(use("b[0] = a[0];", "kernel void k2(global int* a) { a[0] = 1; }"), Use::reads);
 }
 
 } // namespace cleat::check

@@ -1,6 +1,5 @@
 // The readers of the checker's inputs and records, and of the caches.
 #include "base/cache_file.hpp"
-#include "check/model/parameter_use.hpp"
 #include "check/report/report.hpp"
 #include "check/report/suppressions.hpp"
 #include "check/report/timeline.hpp"
@@ -49,10 +48,6 @@ bool read_journal(std::string_view bytes) {
     return report.findings.size() + timeline.spans.size() > 0;
 }
 
-bool read_kernel_source(std::string_view bytes) {
-    return check::use_in_source(bytes, "k", "a") != check::Use::may_write;
-}
-
 const detail::CacheEntry& cache_entry() {
     static const detail::CacheEntry entry = [] {
         setenv("CLEAT_CACHE_DIR", scratch().path().c_str(), 1);
@@ -97,11 +92,6 @@ std::vector<Reader> checker_readers() {
          {encode(check::FindingRecord{5, sample_finding()}),
           encode(check::SpanRecord{"k", "64", "cpu", 0, 0, true, 0, 1'000'000'000'000, 1'000'000'001'000}) +
               encode(check::SpanRecord{"ReadBuffer", "", "cpu", 0, 1, false, 8, 500, 1500})}},
-        {"kernel-source",
-         read_kernel_source,
-         {"void k(int*);\n#define N \\\n 2\nkernel void k(global int* a, global int* b) { /* a */ b[0] = "
-          "a[b[1]] << N; }",
-          " k(float4* a) { // a\n ++(a[0].xy); a[1] >>= 2; }"}},
         {"program-cache", read_cached_program, {cached_program_seed()}},
     };
 }

@@ -29,6 +29,20 @@ void add_event_adapters(AdapterTable& table);
 void add_callback_adapters(AdapterTable& table);
 void add_extension_adapters(AdapterTable& table);
 
+/// Takes a call through the rules and its adapter, and gives its return value.
+Word follow(Session& session, Call& call);
+
+/// Every OpenCL function takes integers and pointers only, and passing more than it takes is harmless.
+using ExtensionArguments = std::array<Word, 16>;
+
+/// Calls a function that the driver gave by name.
+Word call_driver(void* function, const ExtensionArguments& arguments);
+
+/// Follows a call of one of Intel's functions for unified shared memory. Does nothing, and returns nothing,
+/// for another name. `name` must outlive the model.
+std::optional<Word> follow_unified_memory(Session& session, std::string_view name, void* function,
+                                          const ExtensionArguments& arguments, const void* caller);
+
 /// Forwards a clGet...Info call. Drivers fail a query that they do not know, which is normal probing.
 void forward_query(Session& session, Call& call);
 

@@ -34,11 +34,7 @@ void CL_CALLBACK on_deletion(void* handle, void* data) {
     if (callback->object->kind == ObjectKind::memory) { // it is deleted only when no command uses it
         Model& model = callback->session->model();
         const auto lock = model.lock();
-        std::vector<Stamp> stamps;
-        for (const Access& access : static_cast<const Memory&>(*callback->object).pending.all()) {
-            stamps.push_back(access.stamp);
-        }
-        model.complete(stamps);
+        model.complete_uses_of(static_cast<const Memory&>(*callback->object));
     }
     callback->run(handle);
 }

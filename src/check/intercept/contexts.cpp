@@ -30,8 +30,15 @@ Device describe_device(cl_device_id handle) {
             .max_group_size = number(std::size_t{}, CL_DEVICE_MAX_WORK_GROUP_SIZE),
             .max_group_shape = {shape[0], shape[1], shape[2]},
             .sub_buffer_alignment = number(cl_uint{}, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8,
+            .max_constant_buffer = number(cl_ulong{}, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+            .max_constant_arguments = number(cl_uint{}, CL_DEVICE_MAX_CONSTANT_ARGS),
             .max_image_2d = {number(std::size_t{}, CL_DEVICE_IMAGE2D_MAX_WIDTH),
                              number(std::size_t{}, CL_DEVICE_IMAGE2D_MAX_HEIGHT)},
+            .max_image_3d = {number(std::size_t{}, CL_DEVICE_IMAGE3D_MAX_WIDTH),
+                             number(std::size_t{}, CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+                             number(std::size_t{}, CL_DEVICE_IMAGE3D_MAX_DEPTH)},
+            .max_image_layers = number(std::size_t{}, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
+            .max_image_buffer = number(std::size_t{}, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE),
             .allows_uneven_groups =
                 major == 2 ||
                 (major > 2 && number(cl_bool{}, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE)};

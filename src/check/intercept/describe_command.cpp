@@ -61,8 +61,7 @@ public:
             return std::nullopt;
         }
         extent.offset += pointer;
-        if (auto svm = model_.svm_around(pointer);
-            svm && call_.signature().name.starts_with("clEnqueueSVM")) {
+        if (auto svm = model_.svm_around(pointer); svm && (call_.has("svm_ptr") || call_.has("dst_ptr"))) {
             extent.offset -= svm->host_address;
             return Region{std::move(svm), extent};
         }
@@ -128,8 +127,8 @@ void set_unmap(Command& command, const std::shared_ptr<Memory>& memory, const vo
         return;
     }
     const auto mapping = memory->root().find_mapping(pointer);
-    if (mapping != memory->root().mappings.end() && mapping->is_for_writing()) {
-        command.target = {memory, mapping->extent};
+    if (mapping != memory->root().mappings.end()) {
+        (mapping->is_for_writing() ? command.target : command.source) = {memory, mapping->extent};
     }
 }
 

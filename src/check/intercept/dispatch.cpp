@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace cleat::check {
 namespace {
 
@@ -50,8 +52,26 @@ bool is_about_held_event(const Call& call) {
            call.objects[0]->references > 0;
 }
 
+/// That can take a run of the rewriter, so it waits until the program shows that it means to use the kernel.
+void study_kernel_once(Session& session, const Call& call) {
+    const auto kernel = [&] {
+        const auto lock = session.model().lock();
+        auto found = std::static_pointer_cast<Kernel>(
+            session.model().find(ObjectKind::kernel, call.get<void*>("kernel")));
+        return found && found->is_alive() && !std::exchange(found->is_studied, true) ? found : nullptr;
+    }();
+    if (kernel && !lacks_answers()) {
+        for (const auto& instrument : session.instruments()) {
+            instrument->study(*kernel);
+        }
+    }
+}
+
 void adapt(Session& session, Call& call) {
     static const AdapterTable adapters = make_adapter_table();
+    if (call.api() == Api::clSetKernelArg || call.api() == Api::clSetKernelArgSVMPointer) {
+        study_kernel_once(session, call);
+    }
     {
         const auto lock = session.model().lock();
         resolve_handles(session.model(), call);
@@ -66,8 +86,27 @@ void adapt(Session& session, Call& call) {
     }
 }
 
+/// A program that gives up on a failure may still ask why, wait, and release a few things.
+void note_whether_it_goes_on(Model& model, const Call& call) {
+    Counter& gave_up = model.reporter().journal().counter(gave_up_counter);
+    const bool has_failed = call.status() != CL_SUCCESS;
+    if (has_failed == (gave_up.load(std::memory_order_relaxed) != 0)) {
+        return;
+    }
+    const bool only_asks = call.signature().name.starts_with("clGet");
+    if (has_failed ? !only_asks || !call.failure_is_expected
+                   : !only_asks && !call.signature().releases && call.api() != Api::clFinish &&
+                         call.api() != Api::clFlush) {
+        gave_up = has_failed ? 1 : 0;
+    }
+}
+
 Word conclude(Session& session, const Call& call) {
+    note_whether_it_goes_on(session.model(), call);
     if (call.status() == CL_SUCCESS) {
+        if (call.on_success) {
+            call.on_success();
+        }
         for (const auto& instrument : session.instruments()) {
             instrument->returned(call);
         }
@@ -80,18 +119,12 @@ Word conclude(Session& session, const Call& call) {
 
 Word dispatch(Api api, const Word* arguments, const void* caller) noexcept {
     Session& session = Session::current();
-    session.model().reporter().journal().counter(calls_counter).fetch_add(1, std::memory_order_relaxed);
     if (api == Api::clSetKernelArg && set_familiar_argument(session.model(), arguments, caller)) {
+        session.count_call();
         return to_word(CL_SUCCESS);
     }
     Call call{api, arguments, capture_stack(caller)};
-    if (call.signature().enqueues) {
-        Command command;
-        enqueue(session, call, command);
-        return conclude(session, call);
-    }
-    adapt(session, call);
-    return conclude(session, call);
+    return follow(session, call);
 }
 
 bool may_free(std::uintptr_t start, std::size_t size, const void* caller) noexcept {
@@ -109,6 +142,17 @@ bool may_free(std::uintptr_t start, std::size_t size, const void* caller) noexce
 }
 
 } // namespace
+
+Word follow(Session& session, Call& call) {
+    session.count_call();
+    if (call.signature().enqueues) {
+        Command command;
+        enqueue(session, call, command);
+        return conclude(session, call);
+    }
+    adapt(session, call);
+    return conclude(session, call);
+}
 
 void resolve_handles(const Model& model, Call& call) {
     const auto arguments = call.arguments();

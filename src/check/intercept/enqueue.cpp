@@ -60,7 +60,7 @@ void update_mappings(const Model& model, const Call& call, const Command& comman
         region && command.kind == Command::Kind::map) {
         const auto* pointer = call.has("svm_ptr") ? call.get<void*>("svm_ptr") : call.result<void*>();
         region->memory->root().mappings.push_back(
-            {pointer, region->extent, call.get<cl_map_flags>("map_flags"), call.stack()});
+            {pointer, region->extent, call.get<cl_map_flags>("map_flags"), call.stack(), command.stamp});
     } else if (command.kind == Command::Kind::unmap) {
         const auto* pointer =
             call.has("svm_ptr") ? call.get<void*>("svm_ptr") : call.get<void*>("mapped_ptr");
@@ -82,7 +82,7 @@ void commit_command(Model& model, const Call& call, const Command& command, bool
     model.commit(command);
     update_mappings(model, call, command);
     if (command.launch && !std::exchange(command.launch->kernel->was_launched, true)) {
-        model.reporter().state(FactRecord::Kind::kernel_launched, command.launch->kernel->name);
+        model.reporter().journal().counter(model.reporter().record_of(*command.launch->kernel).accepted) = 1;
     }
 }
 

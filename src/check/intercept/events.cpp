@@ -82,8 +82,8 @@ void get_profiling_info(Session& session, Call& call) {
     forward_query(session, call);
     if (event && call.status() == CL_SUCCESS) {
         session.complete({&event->stamp, 1});
-    } else if (event && call.status() == CL_PROFILING_INFO_NOT_AVAILABLE) {
-        call.cause = event->is_user_event ? "a user event has no times" : "the command has not finished yet";
+    } else if (event && event->is_user_event) {
+        call.cause = "a user event has no times";
     }
 }
 

@@ -20,26 +20,25 @@ std::array<Extension, extension_capacity>& extensions() {
     return *slots;
 }
 
-/// Every OpenCL function takes integers and pointers only, and passing more than it takes is harmless.
-using ExtensionArguments = std::array<Word, 16>;
-
-[[gnu::noinline]] Word call_extension(std::size_t slot, const ExtensionArguments& arguments) {
+[[gnu::noinline]] Word call_extension(std::size_t slot, const ExtensionArguments& arguments,
+                                      const void* caller) {
     const Extension& extension = extensions()[slot];
     const RunningInside inside{true};
-    Model& model = Session::current().model();
+    Session& session = Session::current();
+    if (const auto result =
+            follow_unified_memory(session, extension.name, extension.function, arguments, caller)) {
+        return *result;
+    }
+    Model& model = session.model();
     model.reporter().state(FactRecord::Kind::function_unmodelled, extension.name);
-    const Word result = std::apply(
-        [&](auto... words) {
-            return reinterpret_cast<Word (*)(decltype(words)...)>(extension.function)(words...);
-        },
-        arguments);
+    const Word result = call_driver(extension.function, arguments);
 
     const auto lock = model.lock();
     if (extension.name.starts_with("clSetKernelArg")) {
         const auto kernel =
             std::static_pointer_cast<Kernel>(model.find(ObjectKind::kernel, from_word<void*>(arguments[0])));
         if (const auto index = from_word<cl_uint>(arguments[1]); kernel && index < kernel->arguments.size()) {
-            kernel->arguments[index] = {.is_set = true};
+            kernel->arguments[index] = {.is_set = true, .is_opaque = true};
         }
     } else if (!extension.name.starts_with("clGet")) {
         model.expect_foreign_objects();
@@ -50,7 +49,7 @@ using ExtensionArguments = std::array<Word, 16>;
 
 template <std::size_t Slot, typename... Words>
 Word stand_in(Words... words) {
-    return call_extension(Slot, {words...});
+    return call_extension(Slot, {words...}, __builtin_return_address(0));
 }
 
 template <std::size_t... Slot>
@@ -102,6 +101,12 @@ void get_extension_function(Session& session, Call& call) {
 }
 
 } // namespace
+
+Word call_driver(void* function, const ExtensionArguments& arguments) {
+    return std::apply(
+        [&](auto... words) { return reinterpret_cast<Word (*)(decltype(words)...)>(function)(words...); },
+        arguments);
+}
 
 void add_extension_adapters(AdapterTable& table) {
     table.add({Api::clGetExtensionFunctionAddress, Api::clGetExtensionFunctionAddressForPlatform},

@@ -1,6 +1,5 @@
 // The creation of kernels, and their arguments.
 #include "adapters.hpp"
-#include "check/model/parameter_use.hpp"
 #include "check/rules/argument_type.hpp"
 
 #include <fmt/format.h>
@@ -34,7 +33,7 @@ std::size_t element_size_of(std::string_view type) {
     return 0;
 }
 
-Parameter describe_parameter(const Kernel& kernel, cl_kernel handle, cl_uint index) {
+Parameter describe_parameter(cl_kernel handle, cl_uint index) {
     const auto info = driver().clGetKernelArgInfo;
     if (info == nullptr) {
         return {};
@@ -47,6 +46,11 @@ Parameter describe_parameter(const Kernel& kernel, cl_kernel handle, cl_uint ind
                         .address_space = number(cl_uint{}, CL_KERNEL_ARG_ADDRESS_QUALIFIER)};
     parameter.element_size = element_size_of(parameter.type);
     const auto access = number(cl_uint{}, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    parameter.image_access =
+        parameter.type.find("image") != std::string::npos && parameter.type.ends_with("_t") ? access : 0;
+    if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        parameter.value_size = parameter.element_size;
+    }
     const bool is_const =
         (number(cl_bitfield{}, CL_KERNEL_ARG_TYPE_QUALIFIER) & CL_KERNEL_ARG_TYPE_CONST) != 0;
     if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) {
@@ -54,11 +58,6 @@ Parameter describe_parameter(const Kernel& kernel, cl_kernel handle, cl_uint ind
     } else if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || is_const ||
                parameter.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
         parameter.use = Use::reads;
-    } else if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
-        parameter.use = Use::may_write;
-    }
-    if (parameter.use == Use::may_write && parameter.element_size != 0) {
-        parameter.use = use_in_source(kernel.program->source, kernel.name, parameter.name);
     }
     return parameter;
 }
@@ -80,11 +79,15 @@ void adopt_kernel(Session& session, const Call& call, cl_kernel handle) {
     kernel->name = query_text(driver().clGetKernelInfo, handle, cl_uint{CL_KERNEL_FUNCTION_NAME});
     kernel->arguments.resize(query<cl_uint>(driver().clGetKernelInfo, handle, cl_uint{CL_KERNEL_NUM_ARGS}));
     for (cl_uint index = 0; index < kernel->arguments.size(); ++index) {
-        Parameter& parameter = kernel->parameters.emplace_back(describe_parameter(*kernel, handle, index));
+        Parameter& parameter = kernel->parameters.emplace_back(describe_parameter(handle, index));
         const std::string name =
             parameter.name.empty() ? fmt::format("parameter {}", index) : "'" + parameter.name + "'";
         const auto lock = session.model().lock();
         parameter.label = session.model().keep(fmt::format("kernel '{}' (through {})", kernel->name, name));
+    }
+    {
+        const auto lock = session.model().lock();
+        kernel->lasting_name = session.model().keep(kernel->name);
     }
     for (cl_device_id device : kernel->program->devices) {
         kernel->limits.push_back(limits_on(handle, device));
@@ -96,6 +99,11 @@ void create_kernel(Session& session, Call& call) {
     if (call.forward() == CL_SUCCESS) {
         adopt_kernel(session, call, call.result<cl_kernel>());
     }
+    // PyOpenCL looks for a kernel whenever anything asks a program for an attribute that it lacks.
+    call.failure_is_expected = call.status() == CL_INVALID_KERNEL_NAME &&
+                               call.get<void*>("kernel_name") != nullptr &&
+                               call.get<const char*>("kernel_name")[0] == '_' &&
+                               call.stack()->frames.front().module.find("/pyopencl/") != std::string::npos;
 }
 
 void create_all_kernels(Session& session, Call& call) {
@@ -130,11 +138,13 @@ void set_argument(Session& /*session*/, Call& call) {
     const auto* value = call.get<const char*>("arg_value");
     Argument& argument = kernel->arguments[index];
     argument.is_set = true;
+    argument.is_opaque = false;
     argument.is_svm_pointer = call.api() == Api::clSetKernelArgSVMPointer;
     argument.set_at = call.stack();
     argument.object = call.object("arg_value");
     if (argument.is_svm_pointer) {
         kernel->reaches_svm = true;
+        argument.pointer_setter = reinterpret_cast<decltype(argument.pointer_setter)>(call.function());
         argument.size = sizeof value;
         argument.bytes.assign(reinterpret_cast<const char*>(&value), sizeof value);
     } else {
@@ -147,6 +157,11 @@ const void* handle_in(const void* value) {
     const void* handle = nullptr;
     std::memcpy(&handle, value, sizeof handle);
     return handle;
+}
+
+bool is_buffer(const Object& object) {
+    const auto& memory = static_cast<const Memory&>(object);
+    return !memory.image && !memory.is_pipe;
 }
 
 void set_execution_info(Session& /*session*/, Call& call) {
@@ -170,10 +185,15 @@ std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call)
     }
     const void* handle = handle_in(value);
     const Parameter& parameter = kernel->parameters[index];
+    // A driver may give the address of a released object to one of another kind.
+    const auto is_live = [&](ObjectKind kind) {
+        const auto& object = model.find(kind, handle);
+        return object && object->is_alive();
+    };
     if (parameter.type == "sampler_t") {
-        return model.find(ObjectKind::sampler, handle);
+        return is_live(ObjectKind::memory) ? nullptr : model.find(ObjectKind::sampler, handle);
     }
-    if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+    if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE || is_live(ObjectKind::sampler)) {
         return nullptr;
     }
     // Without the declaration, a number could equal the handle of a buffer that is long gone.
@@ -206,9 +226,12 @@ bool set_familiar_argument(Model& model, const Word* arguments, const void* call
                 return false;
             }
             other_memory = memory != argument->object ? memory : nullptr;
+            if (other_memory && !(is_buffer(*other_memory) && is_buffer(*argument->object))) {
+                return false;
+            }
         } else if (parameter.address_space != CL_KERNEL_ARG_ADDRESS_PRIVATE ||
                    parameter.type.ends_with("sampler_t") ||
-                   (parameter.element_size != 0 && parameter.element_size != size) ||
+                   (parameter.value_size != 0 && parameter.value_size != size) ||
                    looks_mistyped(parameter, *argument, {value, size})) {
             return false;
         }

@@ -38,6 +38,14 @@ void find_image_base(const Model& model, const Call& call, Memory& memory) {
     }
 }
 
+/// What is written through an object that lives in SVM is written in that SVM.
+void share_with_svm(Model& model, const Memory& memory) {
+    const auto lock = model.lock();
+    if (const std::shared_ptr<Memory> svm = model.svm_around(memory.host_address)) {
+        svm->written.add(Extent{memory.host_address - svm->host_address, memory.size});
+    }
+}
+
 void create_memory(Session& session, Call& call) {
     if (call.forward() != CL_SUCCESS) {
         return;
@@ -81,6 +89,9 @@ void create_memory(Session& session, Call& call) {
     }
     if (memory->is_shared || (memory->flags & CL_MEM_COPY_HOST_PTR) != 0) {
         memory->written.add(memory->extent());
+    }
+    if (memory->host_address != 0) {
+        share_with_svm(session.model(), *memory);
     }
     session.adopt(call, ObjectKind::memory, handle, memory);
 }

@@ -1,5 +1,6 @@
 // The creation and building of programs.
 #include "adapters.hpp"
+#include "base/hash.hpp"
 #include "base/status.hpp"
 
 #include <algorithm>
@@ -31,9 +32,11 @@ void create_program(Session& session, Call& call) {
             program->binaries.emplace_back(call.get<const char* const*>("binaries")[index],
                                            call.get<const std::size_t*>("lengths")[index]);
         }
+    } else if (call.api() == Api::clCreateProgramWithIL) {
+        program->origin = Program::Origin::il;
+        program->binaries.emplace_back(call.get<const char*>("il"), call.get<std::size_t>("length"));
     } else {
-        program->origin =
-            call.api() == Api::clCreateProgramWithIL ? Program::Origin::il : Program::Origin::built_in;
+        program->origin = Program::Origin::built_in;
     }
     session.adopt(call, ObjectKind::program, call.result<void*>(), program);
 }
@@ -50,6 +53,20 @@ std::vector<cl_device_id> devices_of(cl_program program) {
     return query_list<cl_device_id>(driver().clGetProgramInfo, program, cl_uint{CL_PROGRAM_DEVICES});
 }
 
+std::string fingerprint_of(const Program& program) {
+    std::string parts;
+    for (const Program::Header& header : program.headers) {
+        parts += base::fingerprint({header.name, header.source});
+    }
+    for (const std::string& binary : program.binaries) {
+        parts += base::fingerprint({binary});
+    }
+    for (const auto& input : program.inputs) {
+        parts += input->fingerprint;
+    }
+    return base::fingerprint({program.source, program.options, parts});
+}
+
 void note_build(const Call& call, Program& program) {
     auto* handle = static_cast<cl_program>(program.handle);
     const auto* devices = call.get<const cl_device_id*>("device_list");
@@ -57,6 +74,7 @@ void note_build(const Call& call, Program& program) {
                           ? std::vector<cl_device_id>(devices, devices + call.get<cl_uint>("num_devices"))
                           : devices_of(handle);
     program.built_at = call.stack();
+    program.fingerprint = fingerprint_of(program);
     program.is_executable = call.status() == CL_SUCCESS && call.api() != Api::clCompileProgram &&
                             program.options.find("-create-library") == std::string::npos;
     program.kernel_names = program.is_executable ? query_text(driver().clGetProgramInfo, handle,

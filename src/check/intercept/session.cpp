@@ -40,8 +40,8 @@ Session::Session()
     : model_{requested_checks(), base::environment(folder_variable).value_or("/dev/null"),
              folder_of_this_library()} {
     add_rules(model_);
-    if (model_.checks().inside_kernels()) { // first, so that the timing sees the twins
-        instruments_.push_back(make_kernel_checks(model_));
+    if (!model_.checks().has(Check::trace)) { // first, so that the timing sees the twins
+        instruments_ = make_kernel_instruments(model_);
     }
     if (model_.checks().has(Check::host)) {
         instruments_.push_back(make_long_kernel_watch(model_));

@@ -18,6 +18,10 @@ public:
     Checks checks() const { return model_.checks(); }
     const std::vector<std::unique_ptr<Instrument>>& instruments() const { return instruments_; }
 
+    void count_call() {
+        model_.reporter().journal().counter(calls_counter).fetch_add(1, std::memory_order_relaxed);
+    }
+
     /// Enters an object that a call has created. Unless it has an owner, its context is.
     void adopt(const Call& call, ObjectKind kind, void* handle, const std::shared_ptr<Object>& object);
     void release(const std::shared_ptr<Object>& object, const Stack* at);

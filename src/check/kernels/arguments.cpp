@@ -213,12 +213,7 @@ private:
 
     void set_own_arguments() {
         for (const Argument& argument : kernel_.arguments) {
-            if (argument.is_svm_pointer) {
-                require(driver().clSetKernelArgSVMPointer(built_.kernel.get(), next_++,
-                                                          reinterpret_cast<void*>(argument.address())));
-            } else {
-                set_bytes(argument.size, argument.bytes.empty() ? nullptr : argument.bytes.data());
-            }
+            require(argument.set_on(built_.kernel.get(), next_++));
         }
         if (const auto info = std::static_pointer_cast<ExecutionInfo>(kernel_.attachment)) {
             for (const auto& [name, value] : *info) {

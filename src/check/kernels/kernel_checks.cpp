@@ -9,31 +9,22 @@ namespace {
 
 class KernelChecks final : public Instrument {
 public:
-    explicit KernelChecks(Model& model)
-        : rewriter_{model.helper_folder(), cache_}, sources_{cache_, rewriter_}, marks_{model, results_},
-          launcher_{model, sources_, rewriter_, marks_, results_} {}
+    KernelChecks(Model& model, Programs& programs)
+        : marks_{model, results_}, launcher_{model, programs, marks_, results_, mutex_} {}
 
     void destroyed(Object& object) override {
-        const std::lock_guard lock{mutex_};
-        object.attachment.reset();
-    }
-
-    void built(const std::shared_ptr<Program>& program) override {
-        const std::lock_guard lock{mutex_};
-        std::vector<ProgramSource> inputs;
-        for (const auto& input : program->inputs) {
-            inputs.push_back(input->attachment ? attached<Twins>(*input)->source : sources_.of(*input, {}));
+        if (object.kind != ObjectKind::program) {
+            const std::lock_guard lock{mutex_};
+            object.attachment.reset();
         }
-        program->attachment.reset();
-        attached<Twins>(*program)->source = sources_.of(*program, inputs);
     }
 
     cl_int submit(Command& command, const Submission& submission, const Forward& forward) override {
         results_.collect(false);
-        std::unique_lock lock{mutex_};
         if (command.launch) {
             return launcher_.launch(command, submission, forward);
         }
+        std::unique_lock lock{mutex_};
         Sequence sequence{command, submission};
         marks_.mirror(command, sequence);
         lock.unlock(); // the command may block
@@ -54,9 +45,6 @@ public:
             results_.collect(true);
         } else if (call.api() == Api::clFinish) {
             results_.finish(call.object<Queue>("command_queue").get());
-        } else if (call.api() == Api::clGetProgramInfo &&
-                   call.get<cl_program_info>("param_name") == CL_PROGRAM_BINARIES) {
-            remember_binaries(call);
         } else if (const auto kernel =
                        call.api() == Api::clSetKernelExecInfo ? call.object<Kernel>("kernel") : nullptr) {
             const std::lock_guard lock{mutex_};
@@ -66,28 +54,10 @@ public:
     }
 
 private:
-    /// A program that caches its binaries would otherwise switch the checks off.
-    void remember_binaries(const Call& call) {
-        const auto program = call.object<Program>("program");
-        const auto* binaries = call.get<const char* const*>("param_value");
-        if (!program || binaries == nullptr) {
-            return;
-        }
-        const auto sizes = query_list<std::size_t>(driver().clGetProgramInfo, call.get<cl_program>("program"),
-                                                   cl_program_info{CL_PROGRAM_BINARY_SIZES});
-        const std::lock_guard lock{mutex_};
-        for (std::size_t index = 0; index < sizes.size(); ++index) {
-            if (binaries[index] != nullptr && sizes[index] != 0) {
-                sources_.remember({binaries[index], sizes[index]}, attached<Twins>(*program)->source);
-            }
-        }
-    }
-
-    std::recursive_mutex mutex_; ///< a driver may run a callback inside the call that we make
-    DiskCache cache_;
+    /// For the shadows, the workspaces and the twins' arguments. A driver may run a callback inside the call
+    /// that we make.
+    std::recursive_mutex mutex_;
     Results results_;
-    Rewriter rewriter_;
-    Sources sources_;
     Marks marks_;
     Launcher launcher_;
 };
@@ -95,8 +65,14 @@ private:
 } // namespace
 } // namespace kernels
 
-std::unique_ptr<Instrument> make_kernel_checks(Model& model) {
-    return std::make_unique<kernels::KernelChecks>(model);
+std::vector<std::unique_ptr<Instrument>> make_kernel_instruments(Model& model) {
+    std::vector<std::unique_ptr<Instrument>> instruments;
+    auto programs = std::make_unique<kernels::Programs>(model);
+    if (model.checks().inside_kernels()) {
+        instruments.push_back(std::make_unique<kernels::KernelChecks>(model, *programs));
+    }
+    instruments.push_back(std::move(programs));
+    return instruments;
 }
 
 } // namespace cleat::check

@@ -5,7 +5,8 @@
 
 namespace cleat::check {
 
-/// Launches a checked twin in place of each kernel, and reports what the twin finds.
-std::unique_ptr<Instrument> make_kernel_checks(Model& model);
+/// They tell the host's rules what a kernel does with its parameters. With checks inside kernels, they launch
+/// a twin in place of each kernel, and report what it finds.
+std::vector<std::unique_ptr<Instrument>> make_kernel_instruments(Model& model);
 
 } // namespace cleat::check

@@ -42,21 +42,6 @@ std::string left_out(twin::Selection wanted, twin::Selection run) {
     return fmt::format("{}", fmt::join(names, " or "));
 }
 
-/// Sharpens what the host's rules guess from a parameter's declaration.
-void tell_uses(const twin::Twin& twin, Kernel& kernel) {
-    for (const twin::Object& object : twin.objects) {
-        if (memory_of(object, kernel) == nullptr || object.kind != twin::Object::Kind::memory) {
-            continue;
-        }
-        Use& use = kernel.parameters.at(static_cast<std::size_t>(object.parameter)).use;
-        if (!object.is_written) {
-            use = object.is_read ? Use::reads : Use::none;
-        } else if (use != Use::writes) {
-            use = Use::may_write;
-        }
-    }
-}
-
 bool is_complete(const Launch& launch) {
     const Size3 local = launch.local.value_or(Size3{1, 1, 1});
     return launch.work_items() != 0 && local[0] * local[1] * local[2] - 1 < (1U << twin_lane_bits) &&
@@ -66,46 +51,71 @@ bool is_complete(const Launch& launch) {
 } // namespace
 
 cl_int Launcher::launch(const Command& command, const Submission& submission, const Forward& forward) {
-    Kernel& kernel = *command.launch->kernel;
-    const Checks checks = model_.checks();
-    const twin::Selection wanted{checks.has(Check::uninitialized), checks.has(Check::races),
-                                 checks.has(Check::barriers)};
-    const std::shared_ptr<Twins> twins = attached<Twins>(*kernel.program);
-    std::string reason;
-    for (const Form& form : is_complete(*command.launch) ? forms_for(wanted) : std::vector<Form>{}) {
-        try {
-            const BuiltTwin built = twins->get(sources_, rewriter_, model_.reporter(), command, form);
-            for (const std::string& limit : launch_twin(built, command, submission, forward)) {
-                model_.reporter().unchecked(kernel.name, limit);
-            }
-            if (const std::string missing = left_out(wanted, form.selection); !missing.empty()) {
-                model_.reporter().unchecked(kernel.name, fmt::format("no {} check: {}", missing, reason));
-            }
-            return CL_SUCCESS;
-        } catch (const InvalidLaunch& error) {
-            reason = error.what();
-            break;
-        } catch (const std::exception& error) {
-            reason = reason.empty() ? error.what() : reason;
-        }
+    const Kernel& kernel = *command.launch->kernel;
+    const KernelRecord& record = model_.reporter().record_of(kernel);
+    const std::optional<std::string> reason = launch_best_twin(record, command, submission, forward);
+    if (!reason) {
+        return CL_SUCCESS;
     }
 
+    const std::lock_guard lock{mutex_};
     const cl_int status = forward(submission);
     if (status != CL_SUCCESS || command.launch->work_items() == 0) {
         return status;
     }
-    model_.reporter().unchecked(kernel.name,
-                                reason.empty() ? "the driver took a launch that looks invalid" : reason);
+    model_.reporter().unchecked(record, *reason);
     for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
-        if (command.launch->may_write(index)) {
-            Marks::forget(*kernel.arguments[index].memory());
+        if (!command.launch->may_write(index)) {
+            continue;
         }
+        Memory& memory = *kernel.arguments[index].memory();
+        if (marks_.has_gaps(memory)) {
+            const auto model_lock = model_.lock();
+            memory.root().doubt = "an unchecked kernel may have written it";
+        }
+        Marks::forget(memory);
     }
     return status;
 }
 
-std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Command& command,
-                                               const Submission& submission, const Forward& forward) {
+std::optional<std::string> Launcher::launch_best_twin(const KernelRecord& record, const Command& command,
+                                                      const Submission& submission, const Forward& forward) {
+    Kernel& kernel = *command.launch->kernel;
+    const std::optional<twin::Selection> wanted = programs_.selection_for(kernel);
+    if (!wanted) {
+        return "left out by --kernel";
+    }
+    if (!is_complete(*command.launch)) {
+        return "the driver took a launch that looks invalid";
+    }
+    if (std::ranges::any_of(kernel.arguments, &Argument::is_opaque)) {
+        return "an extension function has set one of its arguments";
+    }
+    const std::shared_ptr<Twins> twins = programs_.twins_of(*kernel.program);
+    std::string reason;
+    for (const Form& form : forms_for(*wanted)) {
+        try {
+            const BuiltTwin built = twins->get(command, form, counter(record.compilations));
+            const std::lock_guard lock{mutex_};
+            for (const std::string& limit : launch_twin(built, record, command, submission, forward)) {
+                model_.reporter().unchecked(record, limit);
+            }
+            if (const std::string missing = left_out(*wanted, form.selection); !missing.empty()) {
+                model_.reporter().unchecked(record, fmt::format("no {} check: {}", missing, reason));
+            }
+            return std::nullopt;
+        } catch (const InvalidLaunch& error) {
+            return error.what();
+        } catch (const std::exception& error) {
+            reason = reason.empty() ? error.what() : reason;
+        }
+    }
+    return reason;
+}
+
+std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const KernelRecord& record,
+                                               const Command& command, const Submission& submission,
+                                               const Forward& forward) {
     // The launch must not come to wait for a user event that it did not wait for before.
     std::shared_ptr<Workspace> workspace = attached<Workspace>(*command.queue);
     if (workspace->is_gated && command.queue->out_of_order && !has_ended(workspace->last_use.event.get())) {
@@ -115,12 +125,15 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Com
 
     Sequence sequence{command, submission};
     sequence.follow(workspace->last_use);
+    const std::vector<Memory*> had_gaps = buffers_with_gaps(built, *command.launch->kernel);
     PreparedLaunch prepared = prepare_launch(built, sequence, *workspace, marks_);
     cl_event event = nullptr;
     Submission twin_launch = sequence.submission();
     twin_launch.kernel = built.kernel.get();
     twin_launch.event = &event;
+    ++counter(record.launches); // first, since the process may not survive the call
     if (const cl_int status = forward(twin_launch); status != CL_SUCCESS) {
+        --counter(record.launches);
         const std::string reason =
             "the driver refused to launch it with checks: " + base::describe_status(status);
         if (status == CL_OUT_OF_RESOURCES || status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
@@ -130,22 +143,27 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Com
         throw InvalidLaunch{reason};
     }
     if (built.is_new) {
-        watch_first_launch(model_.reporter(), command.queue->device, event);
+        watch_first_launch(counter(record.compilations), command.queue->device, event);
     }
     if (submission.event != nullptr) {
         *submission.event = event;
         if (driver().clRetainEvent(event) != CL_SUCCESS) {
+            --counter(record.launches);
             return {"the driver failed after the launch"};
         }
     }
+    tell_parameters({built.twin}, *command.launch->kernel);
+    note_doubts(built, command, had_gaps);
     note_writes(built, prepared, *command.launch->kernel);
 
     try {
-        await_report(prepared, sequence, *workspace, own(event, driver().clReleaseEvent));
+        await_report(prepared, counter(record.results), sequence, *workspace,
+                     own(event, driver().clReleaseEvent));
         workspace->last_use = sequence.last();
         workspace->is_gated = command.stamp.is_gated();
         command.queue->attachment = workspace;
     } catch (const CannotCheck& error) {
+        --counter(record.launches);
         prepared.limits.emplace_back(error.what());
     }
     for (const Weakening& weakening : prepared.weakenings) {
@@ -155,19 +173,58 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Com
     return prepared.limits;
 }
 
-void Launcher::await_report(const PreparedLaunch& prepared, Sequence& sequence, Workspace& workspace,
-                            const Shared<cl_event>& launch) {
+void Launcher::await_report(const PreparedLaunch& prepared, Counter& results, Sequence& sequence,
+                            Workspace& workspace, const Shared<cl_event>& launch) {
     sequence.continue_after(launch);
-    const auto evaluate = [&model = model_, record = prepared.record,
+    const auto evaluate = [&model = model_, &results, record = prepared.record,
                            report = workspace.fetch_report(sequence)] {
         *report.is_blank = !report_faults(model.reporter(), model.checks(), *record, *report.words);
+        ++results;
     };
     results_.await(*sequence.command().queue,
                    {sequence.last().event, launch, evaluate, sequence.command().stamp.is_gated()});
 }
 
-void Launcher::note_writes(const BuiltTwin& built, const PreparedLaunch& prepared, Kernel& kernel) {
-    tell_uses(*built.twin, kernel);
+std::vector<Memory*> Launcher::buffers_with_gaps(const BuiltTwin& built, const Kernel& kernel) {
+    std::vector<Memory*> buffers;
+    for (const twin::Object& object : built.twin->objects) {
+        Memory* memory = memory_of(object, kernel);
+        if (built.selection.uninitialized && memory != nullptr && memory->kind == ObjectKind::memory &&
+            !memory->image && (object.is_read || object.is_written) && marks_.has_gaps(*memory)) {
+            buffers.push_back(memory);
+        }
+    }
+    return buffers;
+}
+
+/// A buffer that got no shadow counts as written from here on, which weakens each launch that reads it.
+void Launcher::note_doubts(const BuiltTwin& built, const Command& command,
+                           const std::vector<Memory*>& had_gaps) {
+    if (!built.selection.uninitialized) {
+        return;
+    }
+    const Kernel& kernel = *command.launch->kernel;
+    const auto lock = model_.lock();
+    for (const twin::Object& object : built.twin->objects) {
+        Memory* memory = memory_of(object, kernel);
+        if (memory == nullptr || memory->kind != ObjectKind::memory || memory->image) {
+            continue;
+        }
+        std::string_view& doubt = memory->root().doubt;
+        const bool loses_marks = std::ranges::count(had_gaps, memory) > 0 && !Marks::excuse_of(*memory);
+        if (loses_marks) {
+            doubt = command.stamp.is_gated() ? "it was used behind a user event"
+                                             : "it was used on a second device, or its marks found no room";
+        }
+        if (loses_marks || (object.is_read && !doubt.empty())) {
+            model_.reporter().weakened(
+                kernel.name,
+                {Check::uninitialized, fmt::format("all of '{}' counts as written: {}", object.name, doubt)});
+        }
+    }
+}
+
+void Launcher::note_writes(const BuiltTwin& built, const PreparedLaunch& prepared, const Kernel& kernel) {
     for (std::size_t index = 0; index < built.twin->objects.size(); ++index) {
         const twin::Object& object = built.twin->objects[index];
         Memory* memory = memory_of(object, kernel);

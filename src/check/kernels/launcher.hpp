@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/kernels/arguments.hpp"
+#include "check/kernels/programs.hpp"
 
 namespace cleat::check::kernels {
 
@@ -8,24 +9,36 @@ namespace cleat::check::kernels {
 /// program's own kernel. What was left out is reported with the reason.
 class Launcher {
 public:
-    Launcher(Model& model, Sources& sources, const Rewriter& rewriter, Marks& marks, Results& results)
-        : model_{model}, sources_{sources}, rewriter_{rewriter}, marks_{marks}, results_{results} {}
+    /// `mutex` guards the marks and the workspaces. It is not held while a twin is made.
+    Launcher(Model& model, Programs& programs, Marks& marks, Results& results, std::recursive_mutex& mutex)
+        : model_{model}, programs_{programs}, marks_{marks}, results_{results}, mutex_{mutex} {}
 
     cl_int launch(const Command& command, const Submission& submission, const Forward& forward);
 
 private:
+    /// Returns why no twin was launched, if none was.
+    std::optional<std::string> launch_best_twin(const KernelRecord& record, const Command& command,
+                                                const Submission& submission, const Forward& forward);
+
     /// Returns the limits of the checks that run. Throws CannotCheck if the twin was not launched.
-    std::vector<std::string> launch_twin(const BuiltTwin& built, const Command& command,
-                                         const Submission& submission, const Forward& forward);
-    void await_report(const PreparedLaunch& prepared, Sequence& sequence, Workspace& workspace,
-                      const Shared<cl_event>& launch);
-    void note_writes(const BuiltTwin& built, const PreparedLaunch& prepared, Kernel& kernel);
+    std::vector<std::string> launch_twin(const BuiltTwin& built, const KernelRecord& record,
+                                         const Command& command, const Submission& submission,
+                                         const Forward& forward);
+    void await_report(const PreparedLaunch& prepared, Counter& results, Sequence& sequence,
+                      Workspace& workspace, const Shared<cl_event>& launch);
+
+    /// The buffers that a twin uses, and that may have unwritten bytes.
+    std::vector<Memory*> buffers_with_gaps(const BuiltTwin& built, const Kernel& kernel);
+    void note_doubts(const BuiltTwin& built, const Command& command, const std::vector<Memory*>& had_gaps);
+    void note_writes(const BuiltTwin& built, const PreparedLaunch& prepared, const Kernel& kernel);
+
+    Counter& counter(CounterId id) { return model_.reporter().journal().counter(id); }
 
     Model& model_;
-    Sources& sources_;
-    const Rewriter& rewriter_;
+    Programs& programs_;
     Marks& marks_;
     Results& results_;
+    std::recursive_mutex& mutex_;
 };
 
 } // namespace cleat::check::kernels

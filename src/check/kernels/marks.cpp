@@ -22,9 +22,6 @@ struct Marks::Shadow {
 
 namespace {
 
-/// More separate fills than this are made one, which can only hide a gap.
-constexpr std::size_t most_fills = 4096;
-
 class TrackWatch final : public Rule {
 public:
     explicit TrackWatch(std::shared_ptr<std::atomic<std::uint64_t>> epoch) : epoch_{std::move(epoch)} {}
@@ -43,11 +40,7 @@ std::vector<Range> ranges_in(const RangeSet& set, std::uint64_t size) {
     for (const Range gap : set.gaps(Range{0, size})) {
         outside.add(gap);
     }
-    std::vector<Range> ranges = outside.gaps(Range{0, size});
-    if (ranges.size() > most_fills) {
-        ranges = {{ranges.front().begin, ranges.back().end}};
-    }
-    return ranges;
+    return outside.gaps(Range{0, size});
 }
 
 bool lies_inside(const Region& region) {
@@ -117,8 +110,9 @@ cl_mem Marks::shadow_for(Memory& memory, Sequence& sequence) {
     }
     root.attachment.reset(); // until the fills have succeeded
     sequence.follow(shadow->last_use);
-    for (const Range range : ranges_in(std::exchange(shadow->to_mark, {}), root.size)) {
-        sequence.fill(shadow->buffer.get(), range, twin_written);
+    if (const std::vector<Range> ranges = ranges_in(std::exchange(shadow->to_mark, {}), root.size);
+        !ranges.empty()) {
+        sequence.fill(shadow->buffer.get(), ranges, twin_written);
         shadow->last_use = sequence.last();
     }
     root.attachment = shadow;

@@ -35,6 +35,33 @@ void Sequence::fill(cl_mem buffer, Range range, std::uint8_t byte) {
     enqueue(driver().clEnqueueFillBuffer, buffer, pattern.data(), width, range.begin, range.size());
 }
 
+void Sequence::fill(cl_mem buffer, std::span<const Range> ranges, std::uint8_t byte) {
+    constexpr std::size_t rows_worth_a_copy = 8;
+    while (!ranges.empty()) {
+        const Range first = ranges.front();
+        const std::uint64_t pitch = ranges.size() > 1 ? ranges[1].begin - first.begin : 0;
+        std::size_t rows = 1;
+        while (rows < ranges.size() &&
+               ranges[rows] == Range{first.begin + rows * pitch, first.end + rows * pitch}) {
+            ++rows;
+        }
+        // Some drivers want the last row's padding to lie inside the buffer, so that row is left for a fill.
+        const Size3 region{first.size(), rows - 1, 1};
+        const Shared<cl_mem> pattern =
+            rows >= rows_worth_a_copy ? allocate(*command_.queue->context, region[0] * region[1]) : nullptr;
+        if (pattern) {
+            const Size3 from{};
+            const Size3 to{first.begin, 0, 0};
+            fill(pattern.get(), {0, region[0] * region[1]}, byte);
+            enqueue(driver().clEnqueueCopyBufferRect, pattern.get(), buffer, from.data(), to.data(),
+                    region.data(), std::size_t{0}, std::size_t{0}, pitch, std::size_t{0});
+        } else {
+            fill(buffer, first, byte);
+        }
+        ranges = ranges.subspan(pattern ? region[1] : 1);
+    }
+}
+
 void Sequence::copy(cl_mem from, Range range, cl_mem to, std::uint64_t offset) {
     enqueue(driver().clEnqueueCopyBuffer, from, to, range.begin, offset, range.size());
 }

@@ -21,6 +21,10 @@ public:
 
     void follow(const LastUse& use);
     void fill(cl_mem buffer, Range range, std::uint8_t byte);
+
+    /// For ranges in ascending order. Those that are evenly spaced, as the rows of a box are, take one
+    /// command.
+    void fill(cl_mem buffer, std::span<const Range> ranges, std::uint8_t byte);
     void copy(cl_mem from, Range range, cl_mem to, std::uint64_t offset);
     void read(cl_mem buffer, Range range, void* destination);
 

@@ -1,12 +1,19 @@
 #include "check/kernels/sources.hpp"
 
 #include "base/hash.hpp"
+#include "check/protocol/records.hpp"
+
+#include <algorithm>
 
 namespace cleat::check::kernels {
 namespace {
 
 std::string binary_key(std::string_view binary) {
     return base::fingerprint({"binary", binary});
+}
+
+std::string expansion_key(std::string_view binary, std::size_t unit) {
+    return base::fingerprint({"expansion", std::to_string(unit), binary});
 }
 
 ProgramSource join_sources(const std::vector<ProgramSource>& inputs) {
@@ -59,35 +66,71 @@ ProgramSource Sources::of(const Program& program, const std::vector<ProgramSourc
 
 ProgramSource Sources::recall(const Program& program) {
     const std::string key = binary_key(program.binaries.empty() ? "" : program.binaries.front());
-    if (const auto known = by_binary_.find(key); known != by_binary_.end()) {
-        return known->second;
+    {
+        const std::lock_guard lock{binaries_mutex_};
+        if (const auto known = by_binary_.find(key); known != by_binary_.end()) {
+            return known->second;
+        }
     }
-    ProgramSource source{.absence = "loaded from a binary"};
-    for (twin::Unit& unit : cache_.find<std::vector<twin::Unit>>(key).value_or(std::vector<twin::Unit>{})) {
-        source.units.push_back(std::make_shared<SourceUnit>(SourceUnit{.unit = std::move(unit)}));
+    const auto devices =
+        query_list<cl_device_id>(driver().clGetProgramInfo, static_cast<cl_program>(program.handle),
+                                 cl_program_info{CL_PROGRAM_DEVICES});
+    ProgramSource source{.absence = loaded_from_binary};
+    for (twin::Unit& kept : cache_.find<std::vector<twin::Unit>>(key).value_or(std::vector<twin::Unit>{})) {
+        const auto unit = std::make_shared<SourceUnit>();
+        unit->unit = std::move(kept);
+        unit->is_final = may_include(unit->unit);
+        for (std::size_t index = 0;
+             unit->is_final && index < std::min(devices.size(), program.binaries.size()); ++index) {
+            unit->expansions[devices[index]] =
+                cache_.find<twin::Expansion>(expansion_key(program.binaries[index], source.units.size()))
+                    .value_or(twin::Expansion{.error = loaded_from_binary});
+        }
+        source.units.push_back(unit);
     }
     return source;
 }
 
-void Sources::remember(std::string_view binary, const ProgramSource& source) {
+void Sources::remember(std::string_view binary, const ProgramSource& source, Target target) try {
     const std::string key = binary_key(binary);
-    if (source.units.empty() || !by_binary_.try_emplace(key, source).second) {
-        return;
+    {
+        const std::lock_guard lock{binaries_mutex_};
+        if (source.units.empty() || !by_binary_.try_emplace(key, source).second) {
+            return;
+        }
+    }
+    // A later run could find other files than the binary was made from, so it gets the text that they gave.
+    // It cannot expand that again, so all that is to learn about the device's macros is learned now.
+    const auto has_includes = [](const auto& unit) { return may_include(unit->unit); };
+    constexpr int most_rounds = 8;
+    for (int round = 0; round < most_rounds; ++round) {
+        if (std::ranges::none_of(source.units, has_includes) || !reconsider(source, target)) {
+            break;
+        }
     }
     std::vector<twin::Unit> units;
     for (const auto& unit : source.units) {
-        if (may_include(unit->unit)) {
-            return; // a later run could read other files than the binary was made from
+        if (has_includes(unit)) {
+            cache_.keep(expansion_key(binary, units.size()), twin::encode(expand(*unit, target)));
         }
         units.push_back(unit->unit);
     }
     cache_.keep(key, twin::encode(units));
+} catch (const CannotCheck&) {
+    return; // a later run then says that it has no source
 }
 
-const twin::Expansion& Sources::expand(SourceUnit& unit, Target target) {
+twin::Dialect Sources::dialect_of(const SourceUnit& unit, Target target) {
+    const std::lock_guard lock{dialects_mutex_};
+    return dialects_.of(target, unit.unit.options);
+}
+
+twin::Expansion Sources::expand(SourceUnit& unit, Target target) {
+    const std::lock_guard lock{unit.mutex};
     if (!unit.expansions.contains(target.device)) {
-        unit.expansions.emplace(target.device,
-                                rewriter_.expand(unit.unit, dialects_.of(target, unit.unit.options)));
+        unit.expansions.emplace(target.device, unit.is_final
+                                                   ? twin::Expansion{.error = loaded_from_binary}
+                                                   : rewriter_.expand(unit.unit, dialect_of(unit, target)));
     }
     return unit.expansions.at(target.device);
 }
@@ -96,13 +139,12 @@ twin::Request Sources::request(const ProgramSource& source, Target target) {
     if (source.units.empty()) {
         throw CannotCheck{source.absence};
     }
-    twin::Request request{.dialect = dialects_.of(target, source.units.front()->unit.options)};
+    twin::Request request{.dialect = dialect_of(*source.units.front(), target)};
     for (const auto& unit : source.units) {
-        const twin::Expansion& expansion = expand(*unit, target);
+        const twin::Expansion& expansion = request.expansions.emplace_back(expand(*unit, target));
         if (!expansion.error.empty()) {
             throw CannotCheck{expansion.error};
         }
-        request.expansions.push_back(expansion);
         if (expansion.options != request.expansions.front().options) {
             throw CannotCheck{"its parts were compiled with different options"};
         }
@@ -113,7 +155,12 @@ twin::Request Sources::request(const ProgramSource& source, Target target) {
 bool Sources::reconsider(const ProgramSource& source, Target target) {
     bool has_learned = false;
     for (const auto& unit : source.units) {
-        if (dialects_.learn(target, unit->unit.options, expand(*unit, target).assumed_unset)) {
+        const std::vector<std::string> assumed =
+            unit->is_final ? std::vector<std::string>{} : expand(*unit, target).assumed_unset;
+        std::unique_lock dialects_lock{dialects_mutex_};
+        if (dialects_.learn(target, unit->unit.options, assumed)) {
+            dialects_lock.unlock();
+            const std::lock_guard lock{unit->mutex};
             unit->expansions.erase(target.device);
             has_learned = true;
         }

@@ -2,11 +2,16 @@
 
 #include "check/kernels/dialects.hpp"
 
+#include <mutex>
+
 namespace cleat::check::kernels {
 
 /// A compiled source, and what it expanded to on each device.
 struct SourceUnit {
     twin::Unit unit;
+    bool is_final = false; ///< it is expanded as its binary was, and the files may have changed since
+
+    std::recursive_mutex mutex; ///< for the expansions
     std::map<cl_device_id, twin::Expansion> expansions;
 };
 
@@ -16,7 +21,8 @@ struct ProgramSource {
     std::string absence; ///< why there are no units
 };
 
-/// Finds the source behind programs, also behind a binary that this or an earlier run has seen made.
+/// Finds the source behind programs, also behind a binary that this or an earlier run has seen made. Any
+/// thread may use it.
 class Sources {
 public:
     Sources(const DiskCache& cache, const Rewriter& rewriter)
@@ -24,7 +30,7 @@ public:
 
     /// `inputs` are those of a link. Includes are read now, since their files may change or go.
     ProgramSource of(const Program& program, const std::vector<ProgramSource>& inputs);
-    void remember(std::string_view binary, const ProgramSource& source);
+    void remember(std::string_view binary, const ProgramSource& source, Target target);
 
     /// A request for a twin, without its kernel and selection. Throws CannotCheck.
     twin::Request request(const ProgramSource& source, Target target);
@@ -33,12 +39,15 @@ public:
     bool reconsider(const ProgramSource& source, Target target);
 
 private:
-    const twin::Expansion& expand(SourceUnit& unit, Target target);
+    twin::Dialect dialect_of(const SourceUnit& unit, Target target);
+    twin::Expansion expand(SourceUnit& unit, Target target);
     ProgramSource recall(const Program& program);
 
     const DiskCache& cache_;
     const Rewriter& rewriter_;
+    std::recursive_mutex dialects_mutex_; ///< a driver may run a callback inside the call that we make
     Dialects dialects_;
+    std::mutex binaries_mutex_;
     std::map<std::string, ProgramSource> by_binary_;
 };
 

@@ -51,59 +51,90 @@ std::uint64_t group_bytes(const twin::Twin& twin, twin::Selection selection, con
     return bytes;
 }
 
-Twins::Entry& Twins::rewritten(Sources& sources, const Rewriter& rewriter, const Command& command,
-                               twin::Selection selection) {
-    const std::string& name = command.launch->kernel->name;
-    Entry& entry = entries_[{command.queue->device.handle, name, selection.uninitialized, selection.races,
-                             selection.barriers}];
-    if (entry.twin) {
+std::shared_ptr<Twins::Entry> Twins::rewritten(Target target, const std::string& kernel,
+                                               twin::Selection selection) {
+    std::unique_lock entries_lock{entries_mutex_};
+    auto& slot =
+        entries_[{target.device, kernel, selection.uninitialized, selection.races, selection.barriers}];
+    std::shared_ptr<Entry> entry = slot ? slot : (slot = std::make_shared<Entry>());
+    entries_lock.unlock();
+
+    const std::lock_guard lock{entry->mutex};
+    if (entry->draft.twin) {
         return entry;
     }
     try {
-        twin::Request request = sources.request(source, target_of(command));
-        request.kernel = name;
+        twin::Request request = sources_.request(source_, target);
+        request.kernel = kernel;
         request.selection = selection;
-        entry.options = inherited_options(request.expansions.front().options);
-        entry.compiler = compiler_traits(command.queue->device);
-        entry.twin = std::make_shared<twin::Twin>(rewriter.make_twin(request));
+        entry->options = inherited_options(request.expansions.front().options);
+        entry->draft = {std::make_shared<twin::Twin>(rewriter_.make_twin(request)),
+                        std::ranges::any_of(request.expansions, [](const twin::Expansion& expansion) {
+                            return !expansion.assumed_unset.empty();
+                        })};
     } catch (const CannotCheck& error) {
-        entry.twin = std::make_shared<twin::Twin>(twin::Twin{.error = error.what()});
+        entry->draft.twin = std::make_shared<twin::Twin>(twin::Twin{.error = error.what()});
     }
     return entry;
 }
 
-BuiltTwin Twins::get(Sources& sources, const Rewriter& rewriter, Reporter& reporter, const Command& command,
-                     Form form) {
-    Entry& entry = rewritten(sources, rewriter, command, form.selection);
-    const twin::Twin& twin = *entry.twin;
-    Form fitting = form;
-    fitting.group_in_local =
+Twins::Draft Twins::draft(Target target, const std::string& kernel, twin::Selection selection) {
+    return rewritten(target, kernel, selection)->draft;
+}
+
+BuiltTwin Twins::build(Entry& entry, const Command& command, Form form, Counter& compilations) {
+    const std::lock_guard lock{entry.mutex};
+    if (!entry.compiler) {
+        entry.compiler = compiler_traits(command.queue->device);
+    }
+    const twin::Twin& twin = *entry.draft.twin;
+    form.group_in_local =
         form.group_in_local && twin.group_bytes != 0 && fits_in_local(twin, form.selection, command);
-    const std::string options = launch_options(twin, command, entry.compiler, fitting);
+    const std::string options = launch_options(twin, command, *entry.compiler, form);
     Shared<cl_kernel>& kernel = entry.kernels[options];
     std::string& failure = entry.failures.try_emplace(options, twin.error).first->second;
+    if (!failure.empty()) {
+        throw CannotCheck{failure};
+    }
     const bool is_new = !kernel;
     try {
-        if (is_new && failure.empty()) {
-            const Compiling compiling{reporter};
+        if (is_new) {
+            const Compiling compiling{compilations};
             keep_copy(twin, command.launch->kernel->name, entry.options + options);
             kernel = build_kernel(target_of(command), twin.source, entry.options + options,
                                   command.launch->kernel->name);
         }
     } catch (const CannotCheck& error) {
         failure = error.what();
+        throw;
     }
-    if (kernel) {
-        return {entry.twin, kernel, form.selection, fitting.group_in_local, is_new};
-    }
+    return {entry.draft.twin, kernel, form.selection, form.group_in_local, is_new};
+}
 
-    bool& is_settled = macros_are_settled_[command.queue->device.handle];
-    if (!std::exchange(is_settled, true) && sources.reconsider(source, target_of(command))) {
-        is_settled = false;
+bool Twins::is_outdated(const Entry& entry, Target target) {
+    const std::lock_guard macros_lock{macros_mutex_};
+    bool& is_settled = macros_are_settled_[target.device];
+    const bool has_learned = !std::exchange(is_settled, true) && sources_.reconsider(source_, target);
+    is_settled = !has_learned;
+    const std::lock_guard lock{entries_mutex_};
+    if (has_learned) {
         entries_.clear();
-        return get(sources, rewriter, reporter, command, form);
     }
-    throw CannotCheck{failure};
+    return std::ranges::none_of(entries_, [&](const auto& kept) { return kept.second.get() == &entry; });
+}
+
+BuiltTwin Twins::get(const Command& command, Form form, Counter& compilations) {
+    while (true) {
+        const std::shared_ptr<Entry> entry =
+            rewritten(target_of(command), command.launch->kernel->name, form.selection);
+        try {
+            return build(*entry, command, form, compilations);
+        } catch (const CannotCheck&) {
+            if (!is_outdated(*entry, target_of(command))) {
+                throw;
+            }
+        }
+    }
 }
 
 } // namespace cleat::check::kernels

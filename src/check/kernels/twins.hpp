@@ -2,7 +2,7 @@
 
 #include "check/kernels/sources.hpp"
 #include "check/kernels/twin_options.hpp"
-#include "check/model/reporter.hpp"
+#include "check/protocol/journal.hpp"
 
 namespace cleat::check::kernels {
 
@@ -15,28 +15,47 @@ struct BuiltTwin {
     bool is_new = false;         ///< it has not been launched yet
 };
 
-/// The twins of one program, made as its kernels are launched. Failures are remembered too.
+/// The twins of one program, made as its kernels are used. Failures are remembered too. Any thread may use
+/// it, and waits only for work on the same kernel.
 class Twins {
 public:
-    ProgramSource source;
+    Twins(ProgramSource source, Sources& sources, const Rewriter& rewriter)
+        : source_{std::move(source)}, sources_{sources}, rewriter_{rewriter} {}
+
+    const ProgramSource& source() const { return source_; }
+
+    /// A twin that the driver has not seen. It may hold only an error.
+    struct Draft {
+        std::shared_ptr<const twin::Twin> twin;
+        bool rests_on_guess = false; ///< that the device lacks some macros, which its build would refute
+    };
+    Draft draft(Target target, const std::string& kernel, twin::Selection selection);
 
     /// A group's shadows go into global memory if they do not fit into local memory. Throws CannotCheck.
-    BuiltTwin get(Sources& sources, const Rewriter& rewriter, Reporter& reporter, const Command& command,
-                  Form form);
+    BuiltTwin get(const Command& command, Form form, Counter& compilations);
 
 private:
     struct Entry {
-        std::shared_ptr<const twin::Twin> twin;
+        std::recursive_mutex mutex; ///< a driver may run a callback inside the call that we make
+        Draft draft;
         std::string options;
-        CompilerTraits compiler;
+        std::optional<CompilerTraits> compiler;
         std::map<std::string, Shared<cl_kernel>> kernels; ///< by further options
         std::map<std::string, std::string> failures;
     };
 
-    Entry& rewritten(Sources& sources, const Rewriter& rewriter, const Command& command,
-                     twin::Selection selection);
+    std::shared_ptr<Entry> rewritten(Target target, const std::string& kernel, twin::Selection selection);
+    static BuiltTwin build(Entry& entry, const Command& command, Form form, Counter& compilations);
 
-    std::map<std::tuple<cl_device_id, std::string, bool, bool, bool>, Entry> entries_;
+    /// Whether a twin that failed is outdated by what the device has now told of its macros.
+    bool is_outdated(const Entry& entry, Target target);
+
+    const ProgramSource source_;
+    Sources& sources_;
+    const Rewriter& rewriter_;
+    std::mutex entries_mutex_;
+    std::map<std::tuple<cl_device_id, std::string, bool, bool, bool>, std::shared_ptr<Entry>> entries_;
+    std::recursive_mutex macros_mutex_;
     std::map<cl_device_id, bool> macros_are_settled_;
 };
 

@@ -18,7 +18,10 @@ struct Access {
     Reach reach = Reach::exactly;
     bool writes = false;
     bool surely_writes = false;
-    std::string_view actor; ///< a function's name, or a Parameter::label
+    bool is_unsure = false;    ///< a kernel's, of which it is not known whether it writes
+    bool ends_reading = false; ///< an unmap of what was mapped for reading, which moves no bytes
+    std::string_view kernel;   ///< the name of the one that makes it, if any
+    std::string_view actor;    ///< a function's name, or a Parameter::label
     const Stack* at = nullptr;
     Stamp stamp;
 };
@@ -34,6 +37,11 @@ public:
 
     /// The oldest are dropped beyond a limit, so that time and memory stay flat.
     bool may_have_dropped_some() const { return !dropped_.is_complete(); }
+
+    /// Whether one that was dropped may run at the same time as a command.
+    bool may_have_dropped_rival_of(const Stamp& stamp) const {
+        return may_have_dropped_some() && !stamp.follows(dropped_);
+    }
 
 private:
     std::vector<Access> accesses_;

@@ -8,7 +8,13 @@
 namespace cleat::check {
 
 Call::Call(Api api, const Word* arguments, const Stack* stack)
-    : api_{api}, signature_{signature_of(api)}, stack_{stack} {
+    : Call{api, signature_of(api), preload().loader[static_cast<std::size_t>(api)], arguments, stack} {}
+
+Call::Call(const Alias& alias, const Word* arguments, const Stack* stack)
+    : Call{alias.api, alias.signature, alias.function, arguments, stack} {}
+
+Call::Call(Api api, const Signature& signature, void* function, const Word* arguments, const Stack* stack)
+    : api_{api}, signature_{signature}, function_{function}, stack_{stack} {
     const std::size_t count = signature_.parameters.size();
     std::copy_n(arguments, count, arguments_.begin());
     if (count > 0 && signature_.parameters.back().form == ParameterShape::Form::status) {
@@ -17,14 +23,13 @@ Call::Call(Api api, const Word* arguments, const Stack* stack)
 }
 
 cl_int Call::forward() {
-    void* function = preload().loader[static_cast<std::size_t>(api_)];
-    if (function == nullptr) {
+    if (function_ == nullptr) {
         cause = "the program's OpenCL loader does not have this function";
         answer(CL_INVALID_OPERATION);
         return status_;
     }
     was_forwarded_ = true;
-    result_ = signature_.invoke(function, arguments_.data());
+    result_ = signature_.invoke(function_, arguments_.data());
     if (signature_.result == Signature::Result::status) {
         status_ = from_word<cl_int>(result_);
     }

@@ -2,6 +2,7 @@
 
 #include "check/model/command.hpp"
 
+#include <functional>
 #include <span>
 
 namespace cleat::check {
@@ -59,15 +60,24 @@ struct Signature {
 
 const Signature& signature_of(Api api);
 
+/// An extension function that has the parameters and the meaning of one in calls.def.
+struct Alias {
+    Api api{};
+    Signature signature; ///< under its own name
+    void* function = nullptr;
+};
+
 /// One OpenCL call of the program.
 class Call {
 public:
     Call(Api api, const Word* arguments, const Stack* stack);
+    Call(const Alias& alias, const Word* arguments, const Stack* stack);
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
 
     Api api() const { return api_; }
     const Signature& signature() const { return signature_; }
+    void* function() const { return function_; } ///< the driver's
     const Stack* stack() const { return stack_; }
     std::span<const Word> arguments() const { return {arguments_.data(), signature_.parameters.size()}; }
 
@@ -122,13 +132,19 @@ public:
     /// The failure is a normal answer, or another rule reports it.
     bool failure_is_expected = false;
 
+    /// Reports what a rule has against the call, where a failure would be reported in its place.
+    std::function<void()> on_success;
+
 private:
+    Call(Api api, const Signature& signature, void* function, const Word* arguments, const Stack* stack);
+
     std::size_t index_of(ParameterName name) const {
         return signature_.slots[signature_.slot_for(name.key)].index;
     }
 
     Api api_;
     const Signature& signature_;
+    void* function_;
     const Stack* stack_;
     std::array<Word, most_parameters + 1> arguments_{};
     cl_int* programs_status_ = nullptr;

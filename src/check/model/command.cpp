@@ -34,6 +34,9 @@ void add_launch_touches(const Launch& launch, Access access, std::vector<Touch>&
                             ? (memory->flags & CL_MEM_WRITE_ONLY) != 0
                             : parameter.use != Use::reads && (memory->flags & CL_MEM_READ_ONLY) == 0;
         access.surely_writes = access.writes && parameter.use == Use::writes;
+        access.is_unsure =
+            parameter.use == Use::unknown && (memory->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) == 0;
+        access.kernel = kernel.lasting_name;
         access.actor = parameter.label;
         touches.push_back({memory, access});
     }
@@ -50,6 +53,7 @@ std::vector<Touch> touches_of(const Command& command) {
     }
     if (command.source && (command.kind != Command::Kind::map || !command.target)) {
         access.extent = command.source->extent;
+        access.ends_reading = command.kind == Command::Kind::unmap;
         touches.push_back({command.source->memory.get(), access});
     }
     if (command.target) {

@@ -45,7 +45,7 @@ struct Command {
         copy,    ///< source to target
         fill,    ///< target
         map,     ///< source if the host may read it, and target if the host may write it
-        unmap,   ///< target if it was mapped for writing
+        unmap,   ///< target if it was mapped for writing, or else source
         launch,  ///< launch
         marker,  ///< without a wait list, it waits for all earlier commands
         barrier, ///< a marker that later commands wait for

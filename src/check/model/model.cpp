@@ -20,6 +20,9 @@ void apply_copy(const Region& source, const Region& target) {
             unwritten += gap.size();
         }
         if (unwritten < source.extent.bytes()) {
+            if (unwritten != 0 && !written.gaps(target.extent).empty()) {
+                target.memory->root().doubt = "a rectangular copy brought written and unwritten bytes";
+            }
             written.add(target.extent);
         }
         return;
@@ -208,7 +211,11 @@ void Model::commit(const Command& command) {
         if (command.kind == Command::Kind::copy && command.source && command.source->memory) {
             apply_copy(*command.source, *command.target);
         } else {
-            command.target->memory->root().written.add(command.target->extent);
+            Memory& root = command.target->memory->root();
+            root.written.add(command.target->extent);
+            if (command.target->extent.bytes() == root.size) {
+                root.doubt = {};
+            }
         }
     }
 }
@@ -216,6 +223,13 @@ void Model::commit(const Command& command) {
 void Model::complete(std::span<const Stamp> stamps) {
     for (const Stamp& stamp : stamps) {
         stamp.complete();
+    }
+    publish(&Rule::completed);
+}
+
+void Model::complete_uses_of(const Memory& memory) {
+    for (const Access& access : memory.pending.all()) {
+        access.stamp.complete();
     }
     publish(&Rule::completed);
 }
@@ -228,7 +242,8 @@ void Model::lose_track() {
     }
     for (const ObjectKind kind : {ObjectKind::memory, ObjectKind::svm}) {
         for (const auto& [handle, object] : objects_[static_cast<std::size_t>(kind)]) {
-            mark_written(static_cast<Memory&>(*object));
+            static_cast<Memory&>(*object).assume_written(
+                "a call that cleat cannot follow may have written it");
         }
     }
 }

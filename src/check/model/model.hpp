@@ -77,6 +77,7 @@ public:
     /// Publishes a command that the driver has accepted, and applies its effects.
     void commit(const Command& command);
     void complete(std::span<const Stamp> stamps);
+    void complete_uses_of(const Memory& memory);
 
     /// After something that the model cannot follow: assumes whatever leads to no finding.
     void lose_track();

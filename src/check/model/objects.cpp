@@ -1,5 +1,7 @@
 #include "check/model/objects.hpp"
 
+#include "check/model/driver.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -26,6 +28,19 @@ std::string_view Object::noun() const {
 std::vector<Mapping>::iterator Memory::find_mapping(const void* pointer) {
     return std::find_if(mappings.begin(), mappings.end(),
                         [&](const Mapping& one) { return one.pointer == pointer; });
+}
+
+void Memory::assume_written(std::string_view why) {
+    if (!root().written.contains(extent().hull())) {
+        root().written.add(extent());
+        root().doubt = why;
+    }
+}
+
+cl_int Argument::set_on(cl_kernel kernel, cl_uint index) const {
+    return is_svm_pointer
+               ? pointer_setter(kernel, index, from_word<void*>(address()))
+               : driver().clSetKernelArg(kernel, index, size, bytes.empty() ? nullptr : bytes.data());
 }
 
 std::uintptr_t Argument::address() const {

@@ -32,7 +32,12 @@ struct Device {
     std::size_t max_group_size = 0;
     Size3 max_group_shape{};
     std::size_t sub_buffer_alignment = 0; ///< in bytes
+    cl_ulong max_constant_buffer = 0;
+    cl_uint max_constant_arguments = 0;
     std::array<std::size_t, 2> max_image_2d{};
+    Size3 max_image_3d{};
+    std::size_t max_image_layers = 0;
+    std::size_t max_image_buffer = 0; ///< in pixels
     bool allows_uneven_groups = false;
 };
 
@@ -97,6 +102,7 @@ struct Mapping {
     Extent extent;
     cl_map_flags flags = 0;
     const Stack* mapped_at = nullptr;
+    Stamp stamp; ///< of the command that maps it
 
     bool is_for_writing() const { return flags != CL_MAP_READ; }
 };
@@ -108,6 +114,9 @@ struct Memory : Object {
     const Memory& root() const { return parent != nullptr ? parent->root() : *this; }
     Extent extent() const { return {origin, size}; }
     Range host_range() const { return {host_address, host_address + size}; }
+
+    /// Counts all of it as written. Where some was not, `doubt` then says why.
+    void assume_written(std::string_view why);
     std::vector<Mapping>::iterator find_mapping(const void* pointer);
 
     cl_mem_flags flags = 0; ///< with those that a sub-buffer inherits
@@ -117,13 +126,15 @@ struct Memory : Object {
     std::uintptr_t host_address = 0; ///< of CL_MEM_USE_HOST_PTR memory and of SVM
     std::optional<ImageShape> image;
     bool is_pipe = false;
+    bool is_unified = false; ///< from one of Intel's functions for unified shared memory
 
     /// It has contents that no command shows: it is shared with OpenGL, or is fine-grained SVM, or lives
     /// in the program's own memory. All of it counts as written.
     bool is_shared = false;
 
     // Changing, and kept in root() only.
-    RangeSet written; ///< a launch counts as writing all of each buffer that it may write
+    RangeSet written;       ///< a launch counts as writing all of each buffer that it may write
+    std::string_view doubt; ///< why bytes count as written that may not be: "an unchecked kernel used it"
     std::vector<Mapping> mappings;
     PendingAccesses pending;
     const Stack* host_freed_at = nullptr; ///< where the program freed its CL_MEM_USE_HOST_PTR memory
@@ -140,13 +151,14 @@ struct Program : Object {
 
     Origin origin = Origin::source;
     std::string source;
-    std::vector<std::string> binaries;            ///< of Origin::binary, one for each device
+    std::vector<std::string> binaries;            ///< of Origin::binary, one for each device; or the IL
     std::vector<std::shared_ptr<Program>> inputs; ///< of Origin::linked
 
     // Changing: those of the last build, compilation or link.
     std::string options; ///< as the program gave them
     std::vector<Header> headers;
     std::vector<cl_device_id> devices;
+    std::string fingerprint;  ///< of all that it was made from
     std::string kernel_names; ///< separated by semicolons
     bool is_executable = false;
     const Stack* built_at = nullptr;
@@ -154,7 +166,7 @@ struct Program : Object {
 
 /// What a kernel does with the memory behind a parameter.
 enum class Use : std::uint8_t {
-    unknown, ///< not even its declaration is known
+    unknown, ///< it may write, but a finding cannot rest on that
     none,
     reads,
     may_write,
@@ -166,13 +178,18 @@ struct Parameter {
     std::string type; ///< "float*", "image2d_t"; typedefs are not resolved
     cl_kernel_arg_address_qualifier address_space = 0;
     std::size_t element_size = 0; ///< of the value or what it points to; 0 unless a built-in number type
+    std::size_t value_size = 0;   ///< of one that is passed by value; 0 where it is not known
+    cl_kernel_arg_access_qualifier image_access = 0;
     Use use = Use::unknown;
-    std::string_view label; ///< "kernel 'scale' (through 'out')", which outlives the kernel
+    bool is_surely_read = false; ///< the kernel's source has a read of it
+    std::string_view label;      ///< "kernel 'scale' (through 'out')", which outlives the kernel
 };
 
 struct Argument {
     bool is_set = false;
     bool is_svm_pointer = false;
+    decltype(&clSetKernelArgSVMPointer) pointer_setter = nullptr; ///< the function that took that pointer
+    bool is_opaque = false;         ///< an extension function set it, to something unknown
     std::size_t size = 0;           ///< arg_size, which for local memory is its size
     std::string bytes;              ///< what arg_value pointed to, or the SVM pointer; empty for NULL
     std::shared_ptr<Object> object; ///< the memory or sampler that it names
@@ -180,6 +197,9 @@ struct Argument {
 
     /// The handle or pointer in `bytes`, or 0 where they have another size.
     std::uintptr_t address() const;
+
+    /// Gives the same to another kernel.
+    cl_int set_on(cl_kernel kernel, cl_uint index) const;
 
     Memory* memory() const {
         const bool is_memory =
@@ -201,10 +221,12 @@ struct Kernel : Object {
 
     std::shared_ptr<Program> program;
     std::string name;
-    std::vector<Parameter> parameters;
+    std::string_view lasting_name; ///< the same, and it outlives the kernel
     std::vector<Limits> limits;
 
     // Changing.
+    std::vector<Parameter> parameters; ///< the instruments add to them before the first argument is set
+    bool is_studied = false;           ///< they have
     std::vector<Argument> arguments;
     bool reaches_svm = false; ///< through an argument or clSetKernelExecInfo
     bool was_launched = false;

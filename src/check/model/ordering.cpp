@@ -56,7 +56,7 @@ void Stamp::complete() const {
 
 bool are_concurrent(const Stamp& first, const Stamp& second) {
     return !first.is_complete() && !second.is_complete() && !first.follows(second.tick) &&
-           !second.follows(first.tick) && !first.is_gated() && !second.is_gated();
+           !second.follows(first.tick);
 }
 
 Lane* Lanes::take() {

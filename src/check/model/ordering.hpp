@@ -41,7 +41,7 @@ struct Stamp {
     void complete() const;
 };
 
-/// Whether the two may run at the same time.
+/// Whether neither of the two is known to end before the other starts. See also Stamp::is_gated().
 bool are_concurrent(const Stamp& first, const Stamp& second);
 
 /// Owns the lanes, which stamps point to, and hands out again those that are no longer needed.

@@ -1,6 +1,7 @@
 #include "check/model/reporter.hpp"
 
 #include "check/model/driver.hpp"
+#include "check/model/objects.hpp"
 
 namespace cleat::check {
 
@@ -32,6 +33,28 @@ void Reporter::revise(std::uint64_t key, const std::function<Finding()>& describ
     lock.unlock();
     if (counter != 0 && journal_.counter(counter) == 1) {
         journal_.append(FindingRecord{counter, describe()});
+    }
+}
+
+const KernelRecord& Reporter::record_of(const Kernel& kernel) {
+    const std::lock_guard lock{mutex_};
+    const auto [entry, is_new] = kernels_.try_emplace({kernel.name, kernel.program->fingerprint});
+    if (is_new) {
+        entry->second = {kernel.name,
+                         kernel.program->fingerprint,
+                         journal_.new_counter(),
+                         journal_.new_counter(),
+                         journal_.new_counter(),
+                         journal_.new_counter()};
+        journal_.append(entry->second);
+    }
+    return entry->second;
+}
+
+void Reporter::unchecked(const KernelRecord& kernel, const std::string& reason) {
+    const std::lock_guard lock{mutex_};
+    if (unchecked_.emplace(&kernel, reason).second) {
+        journal_.append(UncheckedRecord{kernel.name, kernel.program, reason});
     }
 }
 

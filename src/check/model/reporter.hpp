@@ -3,12 +3,15 @@
 #include "check/protocol/journal.hpp"
 
 #include <functional>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string_view>
 #include <unordered_map>
 
 namespace cleat::check {
+
+struct Kernel;
 
 /// Identifies a finding within the process, from its rule and whatever tells its sites apart: texts,
 /// numbers and pointers.
@@ -36,10 +39,11 @@ public:
         state({kind, subject, reason});
     }
 
+    /// Lists a kernel, unless it is listed already. The record lasts as long as the reporter.
+    const KernelRecord& record_of(const Kernel& kernel);
+
     /// Lists a kernel on which a check that was asked for could not run.
-    void unchecked(const std::string& kernel, const std::string& reason) {
-        state(FactRecord::Kind::kernel_unchecked, kernel, reason);
-    }
+    void unchecked(const KernelRecord& kernel, const std::string& reason);
 
     /// Lists a kernel on which a check ran with less reach.
     void weakened(const std::string& kernel, const Weakening& weakening) {
@@ -55,6 +59,8 @@ private:
     std::mutex mutex_;
     std::unordered_map<std::uint64_t, CounterId> counters_;
     std::set<FactRecord> facts_;
+    std::map<std::pair<std::string, std::string>, KernelRecord> kernels_;
+    std::set<std::pair<const KernelRecord*, std::string>> unchecked_;
 };
 
 } // namespace cleat::check

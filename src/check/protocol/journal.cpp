@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <fstream>
 #include <sstream>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <system_error>
 #include <unistd.h>
@@ -25,11 +26,14 @@ std::string counters_path(const std::string& records_path) {
     return records_path + ".counters";
 }
 
-/// Null on failure.
+/// Null on failure. The creator's lock on the file lasts as long as its mapping, and so tells that it lives.
 Counter* map_counters(const std::string& records_path, int creation_flag) {
     const int file = open(counters_path(records_path).c_str(), O_RDWR | O_CLOEXEC | creation_flag, 0600);
     if (file < 0) {
         return nullptr;
+    }
+    if (creation_flag != 0) {
+        flock(file, LOCK_EX);
     }
     void* mapped = ftruncate(file, counter_bytes) == 0
                        ? mmap(nullptr, counter_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
@@ -124,6 +128,13 @@ std::vector<Record> JournalReader::read_new() {
     std::vector<Record> records = take_records(bytes);
     position_ += unread.view().size() - bytes.size();
     return records;
+}
+
+bool JournalReader::is_writer_alive() const {
+    const int file = open(counters_path(records_path_).c_str(), O_RDONLY | O_CLOEXEC);
+    const bool is_locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(file);
+    return is_locked;
 }
 
 std::error_code JournalReader::write_error() const {

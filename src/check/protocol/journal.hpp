@@ -47,6 +47,9 @@ public:
     std::vector<Record> read_new();
     std::uint64_t counter(CounterId id) const;
 
+    /// False once the process has ended, or has become another program.
+    bool is_writer_alive() const;
+
     /// Why records are missing; no error if none is.
     std::error_code write_error() const;
 

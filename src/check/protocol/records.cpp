@@ -12,6 +12,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, label, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, sites, details, help, kernel, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FindingRecord, count, finding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CreationRecord, noun, release_function, site, objects, bytes, rounds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRecord, name, program, accepted, compilations, launches, results)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UncheckedRecord, name, program, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSiteRecord, kernel, device, is_instrumented, site, running,
+                                   latest_start)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FactRecord, kind, subject, reason, check)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpanRecord, name, size, device, device_number, queue_number, is_kernel,
                                    bytes, start, end)

@@ -4,6 +4,7 @@
 #include "check/protocol/checks.hpp"
 #include "check/protocol/finding.hpp"
 
+#include <chrono>
 #include <optional>
 #include <string_view>
 #include <variant>
@@ -15,10 +16,11 @@ using CounterId = std::uint32_t;
 
 inline constexpr CounterId process_id_counter = 0;
 inline constexpr CounterId calls_counter = 1;
-inline constexpr CounterId exiting_counter = 2;      ///< 1 once exit() has been called
-inline constexpr CounterId write_error_counter = 3;  ///< the errno of a record that was lost
-inline constexpr CounterId spare_counter = 4;        ///< stands in when there is no room for another
-inline constexpr CounterId compilations_counter = 5; ///< of twins, under way; for a moment it may be -1
+inline constexpr CounterId exiting_counter = 2;     ///< 1 once exit() has been called
+inline constexpr CounterId write_error_counter = 3; ///< the errno of a record that was lost
+inline constexpr CounterId spare_counter = 4;       ///< stands in when there is no room for another
+inline constexpr CounterId gave_up_counter =
+    5; ///< 1 from a call that failed until the program goes on working
 inline constexpr CounterId first_free_counter = 6;
 
 /// A later record with the same counter replaces the earlier one.
@@ -37,11 +39,43 @@ struct CreationRecord {
     CounterId rounds = 0; ///< how many of them were created with device work since the one before
 };
 
+/// A kernel that the program tried to launch. Programs that differ in source or options have different
+/// kernels, whatever their names.
+struct KernelRecord {
+    std::string name;
+    std::string program;        ///< a fingerprint
+    CounterId accepted = 0;     ///< 1 once the driver has taken a launch
+    CounterId compilations = 0; ///< of its twins, under way; for a moment it may be -1
+    CounterId launches = 0;     ///< of its twins
+    CounterId results = 0;      ///< how many of those were read
+};
+
+/// A check that was asked for could not run on a kernel.
+struct UncheckedRecord {
+    std::string name;
+    std::string program;
+    std::string reason;
+};
+
+/// The reason for a kernel whose source no checked run has seen.
+inline constexpr const char* loaded_from_binary = "loaded from a binary";
+
+/// A place that launches a kernel, and the counters of those launches that are on the device.
+struct LaunchSiteRecord {
+    std::string kernel;
+    std::string device;
+    bool is_instrumented = false;
+    Site site;
+    CounterId running = 0;      ///< it may be below 0
+    CounterId latest_start = 0; ///< in ticks of std::chrono::steady_clock
+};
+
+/// From here on, a launch is a finding of long-kernel.
+inline constexpr std::chrono::milliseconds long_launch{1500};
+
 struct FactRecord {
     enum class Kind : std::uint8_t {
         device_used,
-        kernel_launched,
-        kernel_unchecked,
         kernel_weakened,
         function_unmodelled,
         own_call_failed, ///< a call of the checker's, which went on without it
@@ -69,7 +103,8 @@ struct SpanRecord {
     std::int64_t end = 0;
 };
 
-using Record = std::variant<FindingRecord, CreationRecord, FactRecord, SpanRecord>;
+using Record = std::variant<FindingRecord, CreationRecord, FactRecord, SpanRecord, KernelRecord,
+                            UncheckedRecord, LaunchSiteRecord>;
 
 /// Its length and then CBOR, which unlike JSON keeps the bytes of a path that is not UTF-8.
 std::string encode(const Record& record);

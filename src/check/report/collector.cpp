@@ -1,7 +1,9 @@
 #include "check/report/collector.hpp"
 
+#include "check/report/kernel_ledger.hpp"
 #include "check/report/leaks.hpp"
 #include "check/report/symbolizer.hpp"
+#include "check/report/unended_launches.hpp"
 
 #include <fmt/format.h>
 
@@ -16,30 +18,6 @@ namespace {
 
 using Time = std::chrono::steady_clock;
 
-/// Tells a site from others by as much of it as a report shows.
-std::string identity_of(const Site& site) {
-    constexpr std::size_t shown_frames = 4;
-    std::vector<Frame> frames = own_frames(site);
-    frames.resize(std::min(frames.size(), shown_frames));
-    std::string identity;
-    for (const Frame& frame : frames) {
-        identity += place_of(frame) + '|' + frame.text + '|';
-    }
-    return identity;
-}
-
-/// The same message with other numbers is the same finding.
-std::string identity_of(const Finding& finding) {
-    std::string message = finding.message;
-    bool is_quoted = false;
-    std::erase_if(message, [&](char character) {
-        is_quoted = is_quoted != (character == '\'');
-        return !is_quoted && std::string_view{"0123456789,."}.find(character) != std::string_view::npos;
-    });
-    return fmt::format("{}|{}|{}", name_of(finding.rule), message,
-                       finding.sites.empty() ? "" : identity_of(finding.sites.front()));
-}
-
 void announce(const std::string& text, const Finding& finding) {
     const std::vector<Frame> frames =
         finding.sites.empty() ? std::vector<Frame>{} : own_frames(finding.sites.front());
@@ -52,12 +30,9 @@ void announce(const std::string& text, const Finding& finding) {
 /// Tells somebody at a terminal, once, why nothing seems to happen.
 class CompilerWait {
 public:
-    void watch(const std::vector<const JournalReader*>& processes) {
+    void watch(bool is_compiling) {
         constexpr std::chrono::seconds patience{3};
         const Time::time_point before = std::exchange(last_look_, Time::now());
-        const bool is_compiling = std::ranges::any_of(processes, [](const JournalReader* process) {
-            return static_cast<std::int64_t>(process->counter(compilations_counter)) > 0;
-        });
         waited_ += is_compiling ? last_look_ - before : Time::duration{};
         if (waited_ > patience && std::exchange(may_tell_, false)) {
             std::fputs(
@@ -92,17 +67,24 @@ public:
             creations_.push_back({&process, std::move(*creation)});
         } else if (const auto* fact = std::get_if<FactRecord>(&record)) {
             note(*fact);
+        } else if (auto* kernel = std::get_if<KernelRecord>(&record)) {
+            kernels_.add(process, std::move(*kernel));
+        } else if (const auto* unchecked = std::get_if<UncheckedRecord>(&record)) {
+            kernels_.add(*unchecked);
+        } else if (auto* site = std::get_if<LaunchSiteRecord>(&record)) {
+            unended_.add(process, std::move(*site));
         }
     }
 
-    void still_running(const std::vector<const JournalReader*>& processes) override {
-        compiler_wait_.watch(processes);
+    void still_running() override {
+        compiler_wait_.watch(kernels_.is_compiling());
+        unended_.note_living();
         constexpr std::chrono::seconds patience{2}; // a short run gets its report alone
         for (; announced_ < occurrences_.size() && Time::now() - occurrences_[announced_].arrived > patience;
              ++announced_) {
             const Finding& finding = occurrences_[announced_].record.finding;
             if (finding.severity != Severity::note && !suppressions_.hides(finding) &&
-                headlines_.insert(identity_of(finding)).second) {
+                headlines_.insert(fault_of(finding)).second) {
                 announce(headline_of(finding), finding);
             }
         }
@@ -121,13 +103,18 @@ public:
         }
     }
 
-    void ended(const std::vector<const JournalReader*>& processes) override {
+    void ended(const std::vector<const JournalReader*>& processes, const ProgramEnd& end) override {
         report_.processes = processes.size();
         for (const JournalReader* process : processes) {
             report_.calls += process->counter(calls_counter);
             report_.processes_cut_short += process->counter(exiting_counter) == 0 ? 1U : 0U;
         }
+        report_.kernels = kernels_.outcomes();
         add_occurrences();
+        for (Finding& finding : unended_.findings(end)) {
+            symbolizer_.resolve(finding.sites.front());
+            report_.findings.push_back(std::move(finding));
+        }
         add_leaks();
         report_.suppressed = std::erase_if(
             report_.findings, [&](const Finding& finding) { return suppressions_.hides(finding); });
@@ -154,12 +141,6 @@ private:
         case FactRecord::Kind::device_used:
             report_.devices.insert(fact.subject);
             break;
-        case FactRecord::Kind::kernel_unchecked:
-            report_.unchecked[fact.subject].insert(fact.reason);
-            [[fallthrough]];
-        case FactRecord::Kind::kernel_launched:
-            report_.kernels.insert(fact.subject);
-            break;
         case FactRecord::Kind::kernel_weakened:
             report_.weakened[fact.subject].insert({fact.check, fact.reason});
             break;
@@ -182,8 +163,10 @@ private:
     void add_occurrences() {
         std::map<std::string, std::size_t> indexes;
         for (const Occurrence& occurrence : occurrences_) {
-            const auto [index, is_new] =
-                indexes.try_emplace(identity_of(occurrence.record.finding), report_.findings.size());
+            const Site* launch = launch_of(occurrence.record.finding);
+            const auto [index, is_new] = indexes.try_emplace(
+                fault_of(occurrence.record.finding) + (launch != nullptr ? identity_of(*launch) : ""),
+                report_.findings.size());
             if (is_new) {
                 report_.findings.push_back(occurrence.record.finding);
                 report_.findings.back().count = 0;
@@ -192,13 +175,23 @@ private:
         }
     }
 
-    /// A process that did not reach its exit had no chance to release anything, so only growth counts there.
+    /// A process that did not reach its exit had no chance to release anything, and one that gave up on an
+    /// error had no reason to. Only growth counts there.
     void add_leaks() {
+        const bool has_error = std::ranges::any_of(report_.findings, [&](const Finding& finding) {
+            return finding.severity == Severity::error && !suppressions_.hides(finding);
+        });
+        std::set<const JournalReader*> given_up;
         std::map<std::string, std::size_t> indexes;
         std::vector<std::pair<const CreationRecord*, LiveObjects>> leaks;
         for (Creation& creation : creations_) {
             const LiveObjects live{*creation.process, creation.record};
             if (live.count == 0 || (creation.process->counter(exiting_counter) == 0 && !live.is_alarming())) {
+                continue;
+            }
+            if (has_error && creation.process->counter(gave_up_counter) != 0 && !live.is_growing() &&
+                !live.is_alarming()) {
+                given_up.insert(creation.process);
                 continue;
             }
             const CreationRecord& record = resolved(creation);
@@ -209,6 +202,7 @@ private:
             }
             leaks[index->second].second.add(live);
         }
+        report_.processes_given_up = given_up.size();
         for (const auto& [record, live] : leaks) {
             report_.findings.push_back(leak_finding(*record, live));
         }
@@ -217,6 +211,8 @@ private:
     Report& report_;
     Suppressions& suppressions_;
     Symbolizer symbolizer_;
+    KernelLedger kernels_;
+    UnendedLaunches unended_;
     CompilerWait compiler_wait_;
     std::vector<Occurrence> occurrences_;
     std::map<std::pair<const JournalReader*, CounterId>, std::size_t> occurrence_indexes_;
@@ -227,10 +223,18 @@ private:
 
 } // namespace
 
-Report check_program(const std::vector<std::string>& command, Checks checks, Suppressions suppressions) {
+Report check_program(const std::vector<std::string>& command, Checks checks, const KernelChoice& choice,
+                     Suppressions suppressions) {
+    choice.pass_on();
     Report report{.checks = checks};
     Collector collector{report, suppressions};
     report.end = run_program(command, checks, collector);
+    std::ranges::copy_if(choice.patterns, std::back_inserter(report.unused_patterns),
+                         [&](const std::string& pattern) {
+                             return std::ranges::none_of(report.kernels, [&](const KernelOutcome& kernel) {
+                                 return KernelChoice::fits(pattern, kernel.name);
+                             });
+                         });
     return report;
 }
 

@@ -142,8 +142,8 @@ Json sarif_invocation(const Report& report) {
     if (report.calls == 0) {
         notify("error", "no OpenCL call was seen, so nothing was checked");
     }
-    for (const auto& [kernel, reasons] : report.unchecked) {
-        notify("warning", fmt::format("not checked: '{}' ({})", kernel, fmt::join(reasons, "; ")));
+    for (const std::string& line : describe_unchecked(report)) {
+        notify("warning", line);
     }
     for (const std::string& line : describe_weakenings(report)) {
         notify("note", line);
@@ -169,7 +169,7 @@ std::string format_json(const Report& report) {
               {"calls", report.calls},
               {"processes", report.processes},
               {"devices", report.devices},
-              {"kernels", report.kernels},
+              {"kernels", Json::array()},
               {"unmodelled_functions", report.unmodelled_functions},
               {"warnings", report.end.own_failures},
               {"suppressed", report.suppressed},
@@ -177,9 +177,12 @@ std::string format_json(const Report& report) {
     for (const Finding& finding : report.findings) {
         json["findings"].push_back(finding_json(finding));
     }
-    for (const auto& [kernel, reasons] : report.unchecked) {
-        json["unchecked"].push_back(
-            {{"kernel", kernel}, {"reason", fmt::format("{}", fmt::join(reasons, "; "))}});
+    for (const KernelOutcome& kernel : report.kernels) {
+        json["kernels"].push_back(kernel.name);
+        if (!kernel.unchecked.empty()) {
+            json["unchecked"].push_back(
+                {{"kernel", kernel.name}, {"reason", fmt::format("{}", fmt::join(kernel.unchecked, "; "))}});
+        }
     }
     for (const auto& [kernel, weakenings] : report.weakened) {
         for (const auto& [check, reason] : weakenings) {

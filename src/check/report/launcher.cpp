@@ -117,10 +117,11 @@ void prepare_environment(const fs::path& run_folder, Checks checks) {
                  "verify_asan_link_order=0:check_malloc_usable_size=0"); // we forward to its allocator
     setenv(folder_variable, run_folder.c_str(), 1);
     setenv(checks_variable, std::to_string(checks.bits).c_str(), 1);
+    if (const auto cache = base::cache_folder()) {
+        setenv("CLEAT_CHECK_CACHE", fs::absolute(*cache).c_str(), 1);
+    }
     if (checks.inside_kernels()) { // a program that loads binaries from its cache shows no source
-        if (const auto cache = base::cache_folder()) {
-            setenv("CLEAT_CHECK_CACHE", fs::absolute(*cache).c_str(), 1);
-        }
+        setenv("OPENCV_OPENCL_CACHE_ENABLE", "0", 1);
         setenv("CLEAT_NO_CACHE", "1", 1);
         setenv("PYOPENCL_NO_CACHE", "1", 1);
     }
@@ -178,19 +179,20 @@ ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, R
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         folder.read_journals(listener, end);
-        listener.still_running(folder.processes());
+        listener.still_running();
         constexpr timespec pause{0, 50'000'000};
         siginfo_t arrived{};
-        // A terminal sends its signals to the program too.
-        if (sigtimedwait(&awaited, &arrived, &pause) > 0 && arrived.si_signo != SIGCHLD &&
-            arrived.si_code != SI_KERNEL) {
-            kill(child, arrived.si_signo);
+        if (sigtimedwait(&awaited, &arrived, &pause) > 0 && arrived.si_signo != SIGCHLD) {
+            end.was_interrupted = true;
+            if (arrived.si_code != SI_KERNEL) { // a terminal sends its signals to the program too
+                kill(child, arrived.si_signo);
+            }
         }
     }
     folder.read_journals(listener, end);
-    listener.ended(folder.processes());
     end.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     end.status = WIFSIGNALED(status) ? 128 + end.signal : WEXITSTATUS(status);
+    listener.ended(folder.processes(), end);
     return end;
 }
 

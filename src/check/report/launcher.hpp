@@ -9,26 +9,27 @@
 
 namespace cleat::check {
 
+struct ProgramEnd {
+    int status = 0; ///< as a shell shows it: 128 plus the number of a signal
+    int signal = 0;
+    bool was_interrupted = false;       ///< cleat got a signal to end, whatever the program made of it
+    std::set<std::string> own_failures; ///< the checker's, each a sentence for the user
+    bool is_incomplete = false;         ///< one of them left a part of the run unchecked
+};
+
 class RunListener {
 public:
     /// `process` stays valid, and its counters current, until ended() has returned.
     virtual void receive(const JournalReader& process, Record record) = 0;
 
-    /// Several times a second while the program runs, with the processes that have called OpenCL.
-    virtual void still_running(const std::vector<const JournalReader*>& /*processes*/) {}
+    /// Several times a second while the program runs.
+    virtual void still_running() {}
 
     /// With every process that called OpenCL.
-    virtual void ended(const std::vector<const JournalReader*>& processes) = 0;
+    virtual void ended(const std::vector<const JournalReader*>& processes, const ProgramEnd& end) = 0;
 
 protected:
     ~RunListener() = default;
-};
-
-struct ProgramEnd {
-    int status = 0; ///< as a shell shows it: 128 plus the number of a signal
-    int signal = 0;
-    std::set<std::string> own_failures; ///< the checker's, each a sentence for the user
-    bool is_incomplete = false;         ///< one of them left a part of the run unchecked
 };
 
 /// The exit status of a run in which no process called OpenCL.

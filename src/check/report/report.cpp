@@ -60,6 +60,33 @@ std::vector<Frame> own_frames(const Site& site) {
     return own;
 }
 
+std::string identity_of(const Site& site) {
+    constexpr std::size_t shown_frames = 4;
+    std::vector<Frame> frames = own_frames(site);
+    frames.resize(std::min(frames.size(), shown_frames));
+    std::string identity;
+    for (const Frame& frame : frames) {
+        identity += place_of(frame) + '|' + frame.text + '|';
+    }
+    return identity;
+}
+
+std::string fault_of(const Finding& finding) {
+    std::string message = finding.message;
+    bool is_quoted = false;
+    std::erase_if(message, [&](char character) {
+        is_quoted = is_quoted != (character == '\'');
+        return !is_quoted && std::string_view{"0123456789,."}.find(character) != std::string_view::npos;
+    });
+    return fmt::format("{}|{}|{}", name_of(finding.rule), message,
+                       finding.sites.empty() ? "" : identity_of(finding.sites.front()));
+}
+
+const Site* launch_of(const Finding& finding) {
+    const auto found = std::ranges::find(finding.sites, "launch", &Site::role);
+    return found != finding.sites.end() ? &*found : nullptr;
+}
+
 std::string place_of(const Frame& frame) {
     if (frame.line == 0) {
         return frame.file.empty()
@@ -73,6 +100,22 @@ std::string place_of(const Frame& frame) {
         here.size() > 2 && frame.file.starts_with(here) ? frame.file.substr(here.size()) : frame.file;
     return fmt::format("{}:{}{}", file, frame.line,
                        frame.column != 0 ? fmt::format(":{}", frame.column) : "");
+}
+
+std::vector<std::string> describe_unchecked(const Report& report) {
+    std::map<std::set<std::string>, std::vector<std::string_view>> kernels;
+    for (const KernelOutcome& kernel : report.kernels) {
+        if (!kernel.unchecked.empty()) {
+            kernels[kernel.unchecked].push_back(kernel.name);
+        }
+    }
+    std::vector<std::string> lines;
+    lines.reserve(kernels.size());
+    for (const auto& [reasons, names] : kernels) {
+        lines.push_back(
+            fmt::format("not checked: '{}' ({})", fmt::join(names, "', '"), fmt::join(reasons, "; ")));
+    }
+    return lines;
 }
 
 std::vector<std::string> describe_weakenings(const Report& report) {

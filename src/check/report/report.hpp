@@ -7,6 +7,13 @@
 
 namespace cleat::check {
 
+/// A kernel that was launched.
+struct KernelOutcome {
+    std::string name;
+    std::set<std::string> unchecked; ///< why a check that was asked for did not run
+    bool was_cut_short = false;      ///< a process died while its twin was compiled or under way
+};
+
 /// The outcome of `cleat check`.
 struct Report {
     std::size_t count(Severity severity) const;
@@ -19,10 +26,11 @@ struct Report {
     std::uint64_t calls = 0;
     std::size_t processes = 0;
     std::size_t processes_cut_short = 0; ///< which did not exit, or have not yet
+    std::size_t processes_given_up = 0;  ///< which exited on a call that failed
     std::set<std::string> devices;
-    std::set<std::string> kernels;                          ///< those launched
-    std::map<std::string, std::set<std::string>> unchecked; ///< reasons by kernel
-    std::map<std::string, std::set<Weakening>> weakened;    ///< by kernel
+    std::vector<KernelOutcome> kernels;                  ///< by name, which several may share
+    std::vector<std::string> unused_patterns;            ///< of --kernel
+    std::map<std::string, std::set<Weakening>> weakened; ///< by kernel
     std::set<std::string> unmodelled_functions;
     ProgramEnd end;
 };
@@ -33,12 +41,25 @@ const char* name_of(Severity severity);
 /// system library or header. Without any, the one that made the call. Empty only for a site without frames.
 std::vector<Frame> own_frames(const Site& site);
 
+/// Tells a site from others by as much of it as a report shows.
+std::string identity_of(const Site& site);
+
+/// Tells what a finding says, and at which site, from others. The same message with other numbers is the
+/// same.
+std::string fault_of(const Finding& finding);
+
+/// The launch in which a finding inside a kernel was made, or null.
+const Site* launch_of(const Finding& finding);
+
 /// "main.c:41", with a path below the current folder made relative; or "libfoo.so+0x1a2b".
 std::string place_of(const Frame& frame);
 
 std::string format_text(const Report& report);
 std::string format_json(const Report& report);
 std::string format_sarif(const Report& report);
+
+/// "not checked: 'blur', 'scan' (REASON)", one for each reason.
+std::vector<std::string> describe_unchecked(const Report& report);
 
 /// "weakened: races in 'scan' (REASON)", one for each reason and check.
 std::vector<std::string> describe_weakenings(const Report& report);

@@ -8,18 +8,21 @@ namespace cleat::check {
 namespace {
 
 constexpr RuleEntry all_rules[]{
-    {RuleId::api_error, "error", "A call failed, or is forbidden by the specification",
+    {RuleId::api_error, "error as a rule", "A call failed, or is forbidden by the specification",
      R"(A failed call does nothing, so a program that ignores its status goes on with old or missing data. The
 finding gives the cause that the arguments show: the sizes that do not divide, the kernel names that exist,
 the parameter left unset.
 
 Some drivers let a forbidden call pass that others refuse. These are reported on every driver: a buffer or
 image over the device's limit, a transfer outside its object, an overlapping copy, a misaligned sub-buffer,
-an argument of the wrong size, a work-group or its local memory over the limit, objects of different
-contexts, and host access against a CL_MEM_HOST_... flag.
+a number of the wrong size, a buffer, image or sampler given for another kind, a work-group or its local
+memory over the limit, objects of different contexts, and host access against a CL_MEM_HOST_... flag.
+
+These are warnings where the driver lets them pass: a struct argument of the wrong size, NULL for an image,
+__constant arguments over the device's size or number, and asking for a command's times before any wait for it.
 
 Probing is silent: asking for platforms or devices that are not there, or for a property that the driver
-does not know.
+does not know. An image format that the device lacks is a note.
 
 Fix the first finding first. Later ones often follow from it.)"},
     {RuleId::argument_type, "warning", "An integer is passed for a float, or a float for an integer",
@@ -50,12 +53,16 @@ memory, often with CL_OUT_OF_HOST_MEMORY (-6) from an unrelated call. From 100 o
 growth is announced while the program runs. Objects that the program releases before it ends are no finding.
 
 A few objects left at exit are a warning. After a crash or a kill, only announced growth is reported.
+A program that gives up on a failed call gets that error, and no warning for what it then leaves.
 
 Create buffers once, before the loop. Pass NULL for an event that nothing waits for.)"},
     {RuleId::queue_backlog, "warning", "Commands pile up with no wait",
      R"(Enqueuing only records a command. A loop that never waits runs ahead of the device, and some drivers keep
 every command in memory until none is left. It is reported when a queue holds more than 10,000 commands that
 the program has not waited for, directly or through a later command.
+
+A released buffer keeps its memory until its commands have run. So it is also reported when such commands
+hold more than 256 MiB in 32 or more released buffers.
 
 Call clFinish every thousand commands or so. That costs nothing measurable.)"},
     {RuleId::use_after_release, "error", "A handle is used or released after its last release",
@@ -79,9 +86,10 @@ it may write. The check `uninitialized` knows which bytes a launch wrote, and al
 It reports a private variable, too, where a work-item uses it and it cannot have a value yet.
 
 Memory that is shared with OpenGL, fine-grained SVM, and CL_MEM_USE_HOST_PTR memory count as written.
+A fresh CL_MEM_ALLOC_HOST_PTR buffer may be mapped for reading, if a transfer then uses that memory.
 
 Fill the buffer first, or make the launch cover all of it. Give a variable its value where it is declared.)"},
-    {RuleId::transfer_race, "error", "Memory is used by two parties that nothing orders",
+    {RuleId::transfer_race, "error as a rule", "Memory is used by two parties that nothing orders",
      R"(The rule goes by the order that OpenCL guarantees, so it reports a race that this run happened to win:
 
 - Host memory is freed, reallocated, unmapped or changed before the program has waited for a non-blocking
@@ -89,8 +97,15 @@ Fill the buffer first, or make the launch cover all of it. Give a variable its v
   up to 64 KiB, spread over the transfer.
 - Two commands use the same bytes, one writes them, and no event, barrier or wait orders them. This happens
   across queues, and within an out-of-order queue. clFlush orders nothing.
-- A command writes a region that is mapped, or uses one that is mapped for writing.
+- A command writes a region that is mapped, or uses one that is mapped for writing. Two maps for writing
+  overlap.
 - The memory behind a CL_MEM_USE_HOST_PTR buffer, or an SVM allocation, is freed while commands use it.
+
+Two more are warnings:
+
+- A write is not ordered after the unmap of a region that was mapped for reading.
+- Two CL_MEM_USE_HOST_PTR buffers over the same host memory are written, with no map or read of the first
+  between.
 
 Which bytes a kernel uses is not known here. A launch with one work-item for each element of a buffer counts
 as using all of it. Any other launch races only with what covers the whole buffer.
@@ -99,17 +114,22 @@ Wait for the event, put it in the later command's wait list, or make the transfe
     {RuleId::host_overflow, "error", "A transfer runs past the end of its heap block",
      R"(The driver copies as many bytes as it is told to. The finding gives the size that the program asked of
 malloc, new or their kin, and the bytes that the transfer covers. A transfer that would write past the block
-is refused with CL_INVALID_VALUE, so that the heap stays whole.
+is refused with CL_INVALID_VALUE, so that the heap stays whole. Creating a buffer or an image from the
+block counts as a transfer.
 
 Arrays on the stack, global arrays, and pieces that a pool cuts from one block are not checked.
 
 Sizes and pitches are in bytes. Where the device's buffer is padded, transfer the unpadded size.)"},
-    {RuleId::long_kernel, "warning", "A launch comes near a display watchdog's 2 s",
+    {RuleId::long_kernel, "warning", "A launch comes near a display watchdog's 2 s, or never ends",
      R"(Windows and some Linux desktops reset a GPU that spends about 2 s in one kernel. The program then gets
 CL_OUT_OF_RESOURCES, or wrong results. A launch that takes 1.5 s or more is reported. It is only a note on a
 CPU device, and for a kernel that runs with checks in it: use `--checks host` for its true time.
 
+A launch that had run for 1.5 s and not ended when the program was stopped is a warning on every device. If
+a program hangs, press Ctrl-C to learn in which kernel.
+
 After a kernel's first 16 launches, one in each second is timed, and any that is twice as wide as those.
+On a GPU, only these can be seen not to end.
 
 Split the work into launches of some tens of milliseconds.)"},
     {RuleId::tiny_launch, "note", "Launches leave most of the device idle",
@@ -129,7 +149,8 @@ address. The check `bounds` reports it.
 Use vload4 and vstore4, which need only the alignment of one element.)"},
     {RuleId::access_mode, "error", "A kernel writes a read-only buffer, or reads a write-only one",
      R"(CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY say what kernels do, and the driver may place and copy the buffer
-accordingly. The check `bounds` reports an access against them.
+accordingly. The check `bounds` reports an access against them. For an image, the check `host` reports the
+argument: one for reading that is CL_MEM_WRITE_ONLY, or the reverse.
 
 Create buffers that trade places, or that a kernel updates, with CL_MEM_READ_WRITE.)"},
     {RuleId::data_race, "error", "Two work-items use the same memory, and one writes it",

@@ -77,7 +77,7 @@ std::string format_repeat(const Finding& finding) {
     return labelled("and", text);
 }
 
-/// The first finding in full, and the others of its cause by their place.
+/// The first finding in full, and the others of its cause or of other launches by their place.
 std::string format_findings(const std::vector<const Finding*>& alike) {
     const Finding& finding = *alike.front();
     std::string text = headline_of(finding) + '\n';
@@ -94,7 +94,9 @@ std::string format_findings(const std::vector<const Finding*>& alike) {
         text += labelled("seen", base::counted(finding.count, "time"));
     }
     for (const Finding* repeat : std::span{alike}.subspan(1)) {
-        text += format_repeat(*repeat);
+        const Site* launch = fault_of(*repeat) == fault_of(finding) ? launch_of(*repeat) : nullptr;
+        text += launch != nullptr ? format_other_site({"and", "launched", launch->frames})
+                                  : format_repeat(*repeat);
     }
     return text + labelled("help", finding.help) + '\n';
 }
@@ -107,14 +109,17 @@ std::string format_verdict(const Report& report) {
         }
     }
     if (parts.empty()) {
-        parts.emplace_back("no findings");
+        const bool is_cut_short =
+            report.end.signal != 0 || std::ranges::any_of(report.kernels, &KernelOutcome::was_cut_short);
+        parts.emplace_back(is_cut_short ? "cut short, with nothing found so far" : "no findings");
     }
     if (report.suppressed > 0) {
         parts.push_back(fmt::format("{} suppressed", report.suppressed));
     }
     std::string text = fmt::format("cleat check: {}", fmt::join(parts, ", "));
     if (report.checks.inside_kernels()) {
-        text += fmt::format("; {} of {} checked", report.kernels.size() - report.unchecked.size(),
+        const auto is_checked = [](const KernelOutcome& kernel) { return kernel.unchecked.empty(); };
+        text += fmt::format("; {} of {} checked", std::ranges::count_if(report.kernels, is_checked),
                             base::counted(report.kernels.size(), "kernel"));
     }
     if (!report.weakened.empty()) {
@@ -136,8 +141,8 @@ std::string format_coverage(const Report& report) {
     if (!left_out.empty()) {
         text += fmt::format("  not checked: {} (not in --checks)\n", fmt::join(left_out, ", "));
     }
-    for (const auto& [kernel, reasons] : report.unchecked) {
-        text += fmt::format("  not checked: '{}' ({})\n", kernel, fmt::join(reasons, "; "));
+    for (const std::string& line : describe_unchecked(report)) {
+        text += fmt::format("  {}\n", line);
     }
     for (const std::string& line : describe_weakenings(report)) {
         text += fmt::format("  {}\n", line);
@@ -146,14 +151,46 @@ std::string format_coverage(const Report& report) {
         text += fmt::format("  not checked: {} (extension functions pass through)\n",
                             fmt::join(report.unmodelled_functions, ", "));
     }
-    if (report.processes_cut_short > 0 && report.checks.has(Check::host)) {
-        text +=
-            fmt::format("  not checked: objects left at exit in {} of {} (no exit was seen)\n",
-                        report.processes_cut_short,
-                        report.processes == 1 ? "1 process" : fmt::format("{} processes", report.processes));
+    for (const auto& [count, why] :
+         {std::pair{report.processes_cut_short, "no exit was seen"},
+          std::pair{report.processes_given_up, "it gave up on a call that failed"}}) {
+        if (count > 0 && report.checks.has(Check::host)) {
+            text += fmt::format("  not checked: objects left at exit in {} of {} process{} ({})\n", count,
+                                report.processes, report.processes == 1 ? "" : "es", why);
+        }
+    }
+    for (const std::string& pattern : report.unused_patterns) {
+        text += fmt::format("  unused: --kernel '{}' fits no kernel that was launched\n", pattern);
     }
     for (const std::string& suppression : report.unused_suppressions) {
         text += fmt::format("  unused suppression: {}\n", suppression);
+    }
+    return text;
+}
+
+/// What would get the unchecked kernels checked, or the program past them.
+std::string format_advice(const Report& report) {
+    std::set<std::string> exclusions;
+    bool has_binaries = false;
+    for (const KernelOutcome& kernel : report.kernels) {
+        if (kernel.was_cut_short) {
+            exclusions.insert(fmt::format("--kernel '!{}'", kernel.name));
+        }
+        has_binaries = has_binaries || std::ranges::any_of(kernel.unchecked, [](const std::string& reason) {
+                           return reason.ends_with(loaded_from_binary);
+                       });
+    }
+    std::string text;
+    if (has_binaries) {
+        text +=
+            "  help: if the program keeps a cache of binaries, empty it once: cleat checks a binary that it "
+            "has seen built\n";
+    }
+    if (!exclusions.empty()) {
+        text +=
+            fmt::format("  help: if the program gets further without cleat, run {} with no checks inside: "
+                        "add {}\n",
+                        exclusions.size() == 1 ? "that kernel" : "those kernels", fmt::join(exclusions, " "));
     }
     return text;
 }
@@ -162,9 +199,14 @@ std::string format_coverage(const Report& report) {
 
 std::string format_text(const Report& report) {
     std::vector<std::vector<const Finding*>> causes;
+    std::map<const Finding*, std::string> faults;
     for (const Finding& finding : report.findings) {
+        const std::string& fault = faults[&finding] = launch_of(finding) != nullptr ? fault_of(finding) : "";
         const auto cause = std::ranges::find_if(causes, [&](const auto& alike) {
-            return finding.cause != 0 && alike.front()->cause == finding.cause;
+            return std::ranges::any_of(alike, [&](const Finding* other) {
+                return (finding.cause != 0 && other->cause == finding.cause) ||
+                       (!fault.empty() && faults.at(other) == fault);
+            });
         });
         (cause != causes.end() ? *cause : causes.emplace_back()).push_back(&finding);
     }
@@ -187,7 +229,7 @@ std::string format_text(const Report& report) {
     } else if (report.end.status != 0) {
         text += fmt::format("  the program exited with status {}\n", report.end.status);
     }
-    return text;
+    return text + format_advice(report);
 }
 
 } // namespace cleat::check

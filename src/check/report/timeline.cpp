@@ -21,7 +21,7 @@ public:
         }
     }
 
-    void ended(const std::vector<const JournalReader*>& processes) override {
+    void ended(const std::vector<const JournalReader*>& processes, const ProgramEnd& /*end*/) override {
         for (const JournalReader* process : processes) {
             timeline_.calls += process->counter(calls_counter);
         }

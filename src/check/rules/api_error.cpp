@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace cleat::check {
 namespace {
 
@@ -54,12 +56,54 @@ Verdict bad_handle(const Call& call, const Model& model) {
     return std::nullopt;
 }
 
+/// For a call that lists devices of a context, or of its program's.
+Verdict too_many_devices(const Call& call) {
+    const Object* subject = call.objects[0].get();
+    const auto* listed = call.get<const cl_device_id*>("device_list");
+    if (subject == nullptr || listed == nullptr) {
+        return std::nullopt;
+    }
+    const Context* context =
+        subject->kind == ObjectKind::context ? static_cast<const Context*>(subject) : subject->context.get();
+    const auto count = call.get<cl_uint>("num_devices");
+    if (context == nullptr || context->devices.empty() || count <= context->devices.size()) {
+        return std::nullopt;
+    }
+    const auto is_known = [&](cl_device_id device) {
+        return std::ranges::count(context->devices, device, &Device::handle) > 0 ||
+               std::ranges::any_of(call.listed_objects,
+                                   [&](const auto& one) { return one->handle == device; });
+    };
+    return Violation{fmt::format("num_devices is {}, and the context has {}", count,
+                                 base::counted(context->devices.size(), "device")),
+                     "it counts the entries of device_list, not their bytes",
+                     !std::all_of(listed, listed + count, is_known), context};
+}
+
+/// It goes by what the program can know, so that it does not matter how far the device has come.
+Verdict early_times(const Call& call) {
+    const auto event = call.object<Event>("event");
+    if (!event || event->is_user_event || event->stamp.is_complete()) {
+        return std::nullopt;
+    }
+    return tolerated(
+        "nothing has waited for the command, so it may not have finished yet",
+        "a command has its times only once it is complete: call clWaitForEvents or clFinish first",
+        event.get());
+}
+
 Verdict find_violation(const Call& call, const Model& model) {
     if (Verdict verdict = bad_handle(call, model)) {
         return verdict;
     }
     if (Verdict verdict = mixed_contexts(call)) {
         return verdict;
+    }
+    if (Verdict verdict = too_many_devices(call)) {
+        return verdict;
+    }
+    if (call.api() == Api::clGetEventProfilingInfo) {
+        return early_times(call);
     }
     const Object* subject = call.objects[0].get();
     const bool is_about_kernel = call.command != nullptr
@@ -113,17 +157,22 @@ Violation meaning_of_status(const Call& call, const Model& model) {
         return {"an entry of the wait list is not an event", "a command that failed returns no event"};
     case CL_INVALID_BINARY:
         return {"the binary is not for this device and driver", "build from source again"};
-    case CL_IMAGE_FORMAT_NOT_SUPPORTED:
-    case CL_INVALID_IMAGE_FORMAT_DESCRIPTOR:
-        if (const auto* format = call.get<const cl_image_format*>("image_format")) {
-            return {fmt::format("the device has no images of channel order {:#x} and type {:#x}",
-                                format->image_channel_order, format->image_channel_data_type),
-                    "choose among those of clGetSupportedImageFormats"};
-        }
-        return {};
     default:
         return {};
     }
+}
+
+/// Programs try a format to learn whether it is there. PoCL answers CL_INVALID_OPERATION where it is not.
+Verdict missing_format(const Call& call) {
+    const auto* format = call.get<const cl_image_format*>("image_format");
+    if (format == nullptr ||
+        (call.status() != CL_IMAGE_FORMAT_NOT_SUPPORTED && call.status() != CL_INVALID_OPERATION &&
+         call.status() != CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)) {
+        return std::nullopt;
+    }
+    return Violation{fmt::format("the device has no images of channel order {:#x} and type {:#x}",
+                                 format->image_channel_order, format->image_channel_data_type),
+                     "unless the program handles this, choose among those of clGetSupportedImageFormats"};
 }
 
 std::string list_arguments(const Call& call) {
@@ -153,9 +202,18 @@ public:
         if (const cl_int refusal = screen_null_handles(call); refusal != CL_SUCCESS) {
             return refusal;
         }
-        if (const Verdict verdict = find_violation(call, model_); verdict && verdict->is_certain) {
-            model_.reporter().report(key_of(call, *verdict),
-                                     [&] { return describe(call, "is not allowed", *verdict); });
+        const Verdict verdict = find_violation(call, model_);
+        if (!verdict || !verdict->is_certain) {
+            return CL_SUCCESS;
+        }
+        const std::uint64_t key = key_of(call, *verdict);
+        if (verdict->severity == Severity::error) {
+            model_.reporter().report(key, [&] { return describe(call, "is not allowed", *verdict); });
+        } else {
+            call.on_success = [&reporter = model_.reporter(), key,
+                               finding = describe(call, "may fail", *verdict, verdict->severity)] {
+                reporter.report(key, [&] { return finding; });
+            };
         }
         return CL_SUCCESS;
     }
@@ -165,14 +223,17 @@ public:
         const std::string outcome = call.api() == Api::clSVMAlloc
                                         ? "returned NULL"
                                         : "failed with " + base::describe_status(call.status());
-        if (verdict && verdict->is_certain) {
+        if (verdict && verdict->is_certain && verdict->severity == Severity::error) {
             model_.reporter().revise(key_of(call, *verdict),
                                      [&] { return describe(call, outcome, *verdict); });
-        } else {
-            model_.reporter().report(
-                finding_key(RuleId::api_error, call.stack(), call.status(), kernel_of(call)),
-                [&] { return describe(call, outcome, likely_cause(call, verdict)); });
+            return;
         }
+        model_.reporter().report(finding_key(RuleId::api_error, call.stack(), call.status(), kernel_of(call)),
+                                 [&] {
+                                     const Verdict format = missing_format(call);
+                                     return format ? describe(call, outcome, *format, Severity::note)
+                                                   : describe(call, outcome, likely_cause(call, verdict));
+                                 });
     }
 
 private:
@@ -220,8 +281,10 @@ private:
         return suspicion ? *suspicion : meaning_of_status(call, model_);
     }
 
-    static Finding describe(const Call& call, const std::string& outcome, const Violation& violation) {
-        Finding finding{.rule = RuleId::api_error,
+    static Finding describe(const Call& call, const std::string& outcome, const Violation& violation,
+                            Severity severity = Severity::error) {
+        Finding finding{.rule = violation.rule,
+                        .severity = severity,
                         .message = fmt::format("{} {}", call.signature().name, outcome),
                         .sites = {host_site("call", call.stack())},
                         .help = violation.help,

@@ -41,8 +41,9 @@ std::optional<std::uint64_t> hash_of_samples(const Extent& extent) {
 
 const Access* first_pending(const Memory& memory) {
     const auto& all = memory.pending.all();
-    const auto found =
-        std::find_if(all.begin(), all.end(), [](const Access& one) { return !one.stamp.is_complete(); });
+    const auto found = std::find_if(all.begin(), all.end(), [](const Access& one) {
+        return !one.stamp.is_complete() && !one.ends_reading;
+    });
     return found != all.end() ? &*found : nullptr;
 }
 
@@ -71,7 +72,7 @@ public:
         for (const Touch& touch : command.touches) {
             if (touch.memory == nullptr) {
                 watch_upload(command, touch.access);
-            } else if (touch.memory->root().host_freed_at != nullptr) {
+            } else if (touch.memory->root().host_freed_at != nullptr && !touch.access.ends_reading) {
                 report_use_of_freed(command, touch);
             }
         }

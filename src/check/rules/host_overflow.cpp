@@ -1,6 +1,7 @@
 #include "base/units.hpp"
 #include "check/model/driver.hpp"
 #include "check/rules/rules.hpp"
+#include "image_request.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +14,7 @@ public:
 
     cl_int screen(Call& call) override {
         if (call.command == nullptr) {
-            if (call.api() == Api::clCreateBuffer || call.api() == Api::clCreateBufferWithProperties) {
+            if (call.has("host_ptr")) {
                 screen_creation(call);
             }
             return CL_SUCCESS;
@@ -30,8 +31,10 @@ private:
         const auto flags = call.get<cl_mem_flags>("flags");
         if ((flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0) {
             const auto pointer = call.get<std::uintptr_t>("host_ptr");
-            overflows(call,
-                      {nullptr, {pointer, call.get<std::size_t>("size")}, preload().watch_block(pointer)},
+            const std::optional<ImageRequest> image = image_request(call);
+            const Extent extent =
+                image ? image->host_extent(pointer) : Extent{pointer, call.get<std::size_t>("size")};
+            overflows(call, {nullptr, extent, preload().watch_block(pointer)},
                       (flags & CL_MEM_USE_HOST_PTR) != 0 ? "uses" : "reads");
         }
     }

@@ -34,73 +34,6 @@ Verdict creation_violation(const Call& call) {
                      program.get()};
 }
 
-bool is_null_handle(const char* bytes) {
-    return std::all_of(bytes, bytes + sizeof(cl_mem), [](char byte) { return byte == 0; });
-}
-
-Verdict pointer_argument_violation(const Call& call, const Parameter& parameter, const Model& model) {
-    const auto size = call.get<std::size_t>("arg_size");
-    const bool has_value = call.get<void*>("arg_value") != nullptr;
-    if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
-        if (has_value || size == 0) {
-            return Violation{has_value ? "is local memory, and arg_value is not NULL"
-                                       : "is local memory, and arg_size is 0",
-                             "pass the number of bytes to reserve, and NULL"};
-        }
-    } else if (size != sizeof(cl_mem) && has_value) {
-        return Violation{fmt::format("takes a memory object, and arg_size is {}", size),
-                         "pass sizeof(cl_mem) and the address of the cl_mem, not the size of the data"};
-    } else if (has_value && !call.object("arg_value") &&
-               !is_null_handle(call.get<const char*>("arg_value"))) {
-        return Violation{"takes a memory object, and arg_value does not point to one",
-                         "pass the address of the cl_mem",
-                         !model.expects_foreign_objects() && parameter.type.ends_with('*')};
-    }
-    return std::nullopt;
-}
-
-Verdict value_argument_violation(const Call& call, const Parameter& parameter) {
-    const auto size = call.get<std::size_t>("arg_size");
-    if (call.get<void*>("arg_value") == nullptr) {
-        return Violation{"takes a value, and arg_value is NULL", "pass the address of the value"};
-    }
-    if (parameter.element_size == 0) {
-        return Violation{fmt::format("is of type {}, and arg_size is {}", parameter.type, size),
-                         "compare the type's size and layout in the kernel with those on the host", false};
-    }
-    if (size != parameter.element_size) {
-        return Violation{fmt::format("is of type {}, which takes {}, and arg_size is {}", parameter.type,
-                                     base::counted(parameter.element_size, "byte"), size),
-                         fmt::format("pass a cl_{}", parameter.type)};
-    }
-    return std::nullopt;
-}
-
-Verdict argument_violation(const Call& call, const Model& model) {
-    const auto* kernel = static_cast<const Kernel*>(call.objects[0].get());
-    const auto index = call.get<cl_uint>("arg_index");
-    if (kernel == nullptr) {
-        return std::nullopt;
-    }
-    if (index >= kernel->parameters.size()) {
-        return Violation{fmt::format("arg_index is {}, and kernel '{}' has {}", index, kernel->name,
-                                     base::counted(kernel->parameters.size(), "parameter")),
-                         "they are numbered from 0"};
-    }
-    const Parameter& parameter = kernel->parameters[index];
-    if (parameter.address_space == 0 || call.api() == Api::clSetKernelArgSVMPointer) {
-        return std::nullopt;
-    }
-    Verdict verdict = parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE
-                          ? value_argument_violation(call, parameter)
-                          : pointer_argument_violation(call, parameter, model);
-    if (verdict) {
-        verdict->cause = fmt::format("{} of kernel '{}' {}", kernel->describe_parameter(index), kernel->name,
-                                     verdict->cause);
-    }
-    return verdict;
-}
-
 Verdict group_violation(const Launch& launch, const Device& device, const Kernel::Limits& limits) {
     const Size3& local = *launch.local;
     const auto text = [&](const Size3& size) { return format_size(size, launch.dimensions); };
@@ -168,6 +101,30 @@ Verdict arguments_violation(const Kernel& kernel, const Queue& queue, const Kern
     return std::nullopt;
 }
 
+Verdict constants_violation(const Kernel& kernel, const Device& device) {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
+        if (kernel.parameters[index].address_space != CL_KERNEL_ARG_ADDRESS_CONSTANT) {
+            continue;
+        }
+        ++count;
+        const Memory* memory = kernel.arguments[index].memory();
+        if (memory != nullptr && memory->kind == ObjectKind::memory &&
+            memory->size > device.max_constant_buffer) {
+            return tolerated(fmt::format("{} is __constant and is given {} bytes, and '{}' allows {}",
+                                         kernel.describe_parameter(index), base::with_commas(memory->size),
+                                         device.name, base::with_commas(device.max_constant_buffer)),
+                             "declare it const __global, which has no such limit", memory);
+        }
+    }
+    if (count > device.max_constant_arguments) {
+        return tolerated(fmt::format("it has {} __constant parameters, and '{}' allows {}", count,
+                                     device.name, device.max_constant_arguments),
+                         "declare some of them const __global, which has no such limit");
+    }
+    return std::nullopt;
+}
+
 Verdict launch_violation(const Launch& launch, const Queue& queue) {
     const Kernel& kernel = *launch.kernel;
     const auto known = std::ranges::find(kernel.limits, queue.device.handle, &Kernel::Limits::device);
@@ -186,6 +143,9 @@ Verdict launch_violation(const Launch& launch, const Queue& queue) {
     if (!verdict && known == kernel.limits.end()) {
         verdict = Violation{"its program was not built for '" + queue.device.name + "'",
                             "list the queue's device in clBuildProgram", false};
+    }
+    if (!verdict) {
+        verdict = constants_violation(kernel, queue.device);
     }
     if (verdict) {
         verdict->cause = fmt::format("kernel '{}': {}", kernel.name, verdict->cause);

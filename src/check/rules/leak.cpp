@@ -48,9 +48,12 @@ private:
                 "clReleaseDevice",    "clReleaseContext", "clReleaseCommandQueue",
                 "clReleaseMemObject", "clSVMFree",        "clReleaseSampler",
                 "clReleaseProgram",   "clReleaseKernel",  "clReleaseEvent"};
+            const bool is_unified =
+                object.kind == ObjectKind::svm && static_cast<const Memory&>(object).is_unified;
             tally = {journal_.new_counter(), journal_.new_counter(), journal_.new_counter()};
             journal_.append(CreationRecord{
-                std::string{object.noun()}, release_functions.at(static_cast<std::size_t>(object.kind)),
+                std::string{object.noun()},
+                is_unified ? "clMemFreeINTEL" : release_functions.at(static_cast<std::size_t>(object.kind)),
                 host_site("creation", object.created_at), tally.objects, tally.bytes, tally.rounds});
         }
         return tally;

@@ -1,5 +1,6 @@
 #include "base/units.hpp"
 #include "check/rules/rules.hpp"
+#include "image_request.hpp"
 #include "violations.hpp"
 
 #include <fmt/format.h>
@@ -51,21 +52,17 @@ Verdict allocation_violation(const Call& call, const Context& context) {
 }
 
 Verdict image_violation(const Call& call, const Context& context) {
-    const auto* description = call.get<const cl_image_desc*>("image_desc");
-    if (description != nullptr && description->image_type != CL_MEM_OBJECT_IMAGE2D) {
-        return flags_violation(call);
-    }
-    const auto width =
-        description != nullptr ? description->image_width : call.get<std::size_t>("image_width");
-    const auto height =
-        description != nullptr ? description->image_height : call.get<std::size_t>("image_height");
+    const std::optional<ImageRequest> image = image_request(call);
     const auto is_too_small = [&](const Device& device) {
-        return width > device.max_image_2d[0] || height > device.max_image_2d[1];
+        return !std::ranges::equal(image->pixels, image->limits_on(device), std::less_equal{});
     };
-    if (!context.devices.empty() && std::ranges::all_of(context.devices, is_too_small)) {
+    // A device without images refuses them all, which is how programs find that out.
+    if (image && !context.devices.empty() && context.devices.front().max_image_2d[0] != 0 &&
+        std::ranges::all_of(context.devices, is_too_small)) {
         const Device& device = context.devices.front();
-        return Violation{fmt::format("the image has {}x{} pixels, and '{}' allows at most {}x{}", width,
-                                     height, device.name, device.max_image_2d[0], device.max_image_2d[1]),
+        return Violation{fmt::format("the image has {} pixels, and '{}' allows at most {}",
+                                     format_size(image->pixels, image->dimensions), device.name,
+                                     format_size(image->limits_on(device), image->dimensions)),
                          "split the image into tiles, or use a buffer"};
     }
     return flags_violation(call);
@@ -224,9 +221,8 @@ Verdict memory_violation(const Call& call) {
     case Api::clCreateImage:
     case Api::clCreateImageWithProperties:
     case Api::clCreateImage2D:
-        return context ? image_violation(call, *context) : std::nullopt;
     case Api::clCreateImage3D:
-        return flags_violation(call);
+        return context ? image_violation(call, *context) : std::nullopt;
     case Api::clCreateSubBuffer:
         return sub_buffer_violation(call);
     default:

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace cleat::check {
 namespace {
 
@@ -34,8 +36,61 @@ public:
         });
     }
 
+    /// The driver frees a buffer only when the commands that use it have run.
+    void released(const Object& object) override {
+        constexpr std::uint64_t worth_counting = 64 << 10;
+        constexpr std::uint64_t too_much = 256 << 20;
+        constexpr std::size_t enough_for_a_loop = 32;
+        const std::uint64_t bytes = object.kind == ObjectKind::memory ? bytes_held_by(object) : 0;
+        if (bytes < worth_counting || object.is_alive()) {
+            return;
+        }
+        const std::vector<Access>& uses = static_cast<const Memory&>(object).pending.all();
+        if (uses.empty() || uses.back().stamp.is_complete()) {
+            return;
+        }
+        held_.push_back({uses.back().stamp.tick, bytes});
+        held_bytes_ += bytes;
+        if (held_bytes_ > too_much && held_.size() >= enough_for_a_loop) {
+            model_.reporter().report(finding_key(RuleId::queue_backlog, object.created_at),
+                                     [&] { return describe_held(object, uses.back()); });
+            held_.clear();
+            held_bytes_ = 0;
+        }
+    }
+
+    void completed() override {
+        std::erase_if(held_, [&](const Held& held) {
+            held_bytes_ -= held.last_use.is_complete() ? held.bytes : 0;
+            return held.last_use.is_complete();
+        });
+    }
+
+    void lost_track() override { completed(); }
+
 private:
+    struct Held {
+        Tick last_use;
+        std::uint64_t bytes = 0;
+    };
+
+    Finding describe_held(const Object& latest, const Access& use) const {
+        return {
+            .rule = RuleId::queue_backlog,
+            .severity = Severity::warning,
+            .message = fmt::format("commands that nothing has waited for hold {} in {} that were released",
+                                   base::format_bytes(held_bytes_), base::counted(held_.size(), "buffer")),
+            .sites = {host_site("call", use.at), creation_site(latest),
+                      host_site("released", latest.released_at)},
+            .help =
+                "a released buffer stays until its commands have run: use one buffer for all turns of the "
+                "loop, or call clFinish every few turns",
+            .kernel = std::string{use.kernel}};
+    }
+
     Model& model_;
+    std::vector<Held> held_;
+    std::uint64_t held_bytes_ = 0;
 };
 
 } // namespace

@@ -14,6 +14,7 @@ std::unique_ptr<Rule> make_host_memory_rule(Model& model);
 std::unique_ptr<Rule> make_host_overflow_rule(Model& model);
 std::unique_ptr<Rule> make_leak_rule(Model& model);
 std::unique_ptr<Rule> make_queue_backlog_rule(Model& model);
+std::unique_ptr<Rule> make_shared_host_array_rule(Model& model);
 std::unique_ptr<Rule> make_tiny_launch_rule(Model& model);
 std::unique_ptr<Rule> make_transfer_race_rule(Model& model);
 std::unique_ptr<Rule> make_uninitialized_read_rule(Model& model);
@@ -21,6 +22,9 @@ std::unique_ptr<Rule> make_use_after_release_rule(Model& model);
 
 /// The status for a bad handle of this kind.
 cl_int invalid_status_of(ObjectKind kind);
+
+/// "an image".
+std::string with_article(const Object& object);
 
 /// "buffer   4,000 bytes, created at ...".
 Site creation_site(const Object& object);

@@ -41,6 +41,9 @@ public:
     explicit UninitializedRead(Model& model) : model_{model} {}
 
     void enqueued(const Command& command) override {
+        if (!suspects_.empty()) {
+            settle_suspects(command);
+        }
         const bool reads_back =
             command.kind == Command::Kind::read || (command.kind == Command::Kind::map && !command.target);
         if (!reads_back || command.read_back_is_checked || !command.source || !command.source->memory ||
@@ -48,16 +51,55 @@ public:
             return;
         }
         const Memory& memory = *command.source->memory;
-        if (const std::vector<Range> gaps = memory.root().written.gaps(command.source->extent);
-            !gaps.empty()) {
-            model_.reporter().report(
-                finding_key(RuleId::uninitialized_read, command.enqueued_at, memory.created_at),
-                [&] { return describe_read_back(command, gaps); });
+        const std::vector<Range> gaps = memory.root().written.gaps(command.source->extent);
+        if (gaps.empty()) {
+            return;
+        }
+        const std::uint64_t key =
+            finding_key(RuleId::uninitialized_read, command.enqueued_at, memory.created_at);
+        if (command.kind == Command::Kind::map && (memory.flags & CL_MEM_ALLOC_HOST_PTR) != 0 &&
+            gaps.front() == command.source->extent.hull()) {
+            suspects_.push_back({command.source->memory, key, describe_read_back(command, gaps)});
+        } else {
+            model_.reporter().report(key, [&] { return describe_read_back(command, gaps); });
         }
     }
 
 private:
+    /// A fresh buffer is often mapped only to get pinned memory. It was a read-back if it is unmapped before
+    /// any transfer has used that memory.
+    struct Suspect {
+        std::shared_ptr<Memory> memory;
+        std::uint64_t key = 0;
+        Finding finding;
+    };
+
+    static bool is_staging_for(Memory& root, const Command& command) {
+        for (const Touch& touch : command.touches) {
+            for (const Mapping& mapping : root.mappings) {
+                const Range mapped = Extent{to_word(mapping.pointer), mapping.extent.hull().size()}.hull();
+                if (touch.memory == nullptr && mapped.overlaps(touch.access.extent.hull())) {
+                    root.written.add(mapping.extent);
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    void settle_suspects(const Command& command) {
+        std::erase_if(suspects_, [&](const Suspect& suspect) {
+            if (command.kind == Command::Kind::unmap && command.source &&
+                command.source->memory == suspect.memory) {
+                model_.reporter().report(suspect.key, [&] { return suspect.finding; });
+                return true;
+            }
+            return !suspect.memory->is_alive() || is_staging_for(suspect.memory->root(), command);
+        });
+    }
+
     Model& model_;
+    std::vector<Suspect> suspects_;
 };
 
 } // namespace

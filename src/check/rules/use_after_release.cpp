@@ -5,11 +5,6 @@
 namespace cleat::check {
 namespace {
 
-std::string with_article(const Object& object) {
-    const bool needs_an = std::string_view{"eiS"}.find(object.noun()[0]) != std::string_view::npos;
-    return fmt::format("{} {}", needs_an ? "an" : "a", object.noun());
-}
-
 class UseAfterRelease final : public Rule {
 public:
     explicit UseAfterRelease(Model& model) : model_{model} {}

@@ -1,1 +1,1 @@
-cleat_module(check/timing SOURCES long_kernel.cpp tracer.cpp USES cleat_check_model)
+cleat_module(check/timing SOURCES long_kernel.cpp running_launches.cpp tracer.cpp USES cleat_check_model)

@@ -1,4 +1,5 @@
 #include "check/timing/timing.hpp"
+#include "running_launches.hpp"
 #include "timed_commands.hpp"
 
 #include <fmt/format.h>
@@ -11,19 +12,26 @@ namespace {
 
 class LongKernelWatch final : public Instrument {
 public:
-    explicit LongKernelWatch(Model& model) : model_{model} {}
+    explicit LongKernelWatch(Model& model) : model_{model}, running_{model.reporter().journal()} {}
 
     cl_int submit(Command& command, const Submission& submission, const Forward& forward) override {
-        if (!command.launch || !is_sampled(*command.launch)) {
+        if (!command.launch) {
             return forward(submission);
         }
-        collect();
-        const bool is_instrumented = submission.kernel != command.launch->kernel->handle;
-        Note note{*command.launch, command.queue, command.enqueued_at, is_instrumented};
-        if (needs_profiling(model_.checks(), command.queue->device)) {
-            return timed_.forward(submission, forward, std::move(note));
+        if ((command.queue->device.type & CL_DEVICE_TYPE_CPU) == 0) {
+            return forward_sample(command, submission, forward);
         }
-        return forward_with_stopwatch(submission, forward, std::move(note));
+        cl_event own = nullptr;
+        Submission followed = submission;
+        followed.event = submission.event != nullptr ? submission.event : &own;
+        const cl_int status = forward_sample(command, followed, forward);
+        if (status == CL_SUCCESS && *followed.event != nullptr) {
+            running_.mark_for(command, is_instrumented(command, submission)).follow(*followed.event);
+        }
+        if (own != nullptr) {
+            driver().clReleaseEvent(own);
+        }
+        return status;
     }
 
     void host_waited() override { collect(); }
@@ -46,6 +54,24 @@ private:
         bool is_instrumented;
     };
 
+    static bool is_instrumented(const Command& command, const Submission& submission) {
+        return submission.kernel != command.launch->kernel->handle;
+    }
+
+    cl_int forward_sample(const Command& command, const Submission& submission, const Forward& forward) {
+        if (!is_sampled(*command.launch)) {
+            return forward(submission);
+        }
+        collect();
+        Note note{*command.launch, command.queue, command.enqueued_at, is_instrumented(command, submission)};
+        if (needs_profiling(model_.checks(), command.queue->device)) {
+            return timed_.forward(submission, forward, std::move(note));
+        }
+        const RunningLaunches::Mark mark = running_.mark_for(command, note.is_instrumented);
+        return forward_with_stopwatch(submission, forward,
+                                      std::make_shared<Stopwatch>(this, std::move(note), mark));
+    }
+
     struct History {
         std::uint64_t launches = 0;
         std::uint64_t widest = 0;
@@ -54,15 +80,21 @@ private:
 
     /// Times a launch on the host's clock, between two callbacks.
     struct Stopwatch {
-        Stopwatch(LongKernelWatch* owner, Note timed) : watch{owner}, note{std::move(timed)} {}
+        Stopwatch(LongKernelWatch* owner, Note timed, RunningLaunches::Mark shown)
+            : watch{owner}, note{std::move(timed)}, mark{shown} {}
 
         LongKernelWatch* watch;
         Note note;
+        RunningLaunches::Mark mark;
         std::atomic<Time::time_point> started{Time::time_point::max()};
 
-        void start() { started = Time::now(); }
+        void start() {
+            started = Time::now();
+            mark.start();
+        }
         void stop() const {
             const Time::time_point now = Time::now();
+            mark.end();
             watch->judge(note, now - std::min(now, started.load()));
             --watch->stopwatches_running_;
         }
@@ -84,8 +116,8 @@ private:
     }
 
     /// A marker with the launch's wait list ends when the launch can start.
-    cl_int forward_with_stopwatch(Submission submission, const Forward& forward, Note note) {
-        const auto stopwatch = std::make_shared<Stopwatch>(this, std::move(note));
+    cl_int forward_with_stopwatch(Submission submission, const Forward& forward,
+                                  const std::shared_ptr<Stopwatch>& stopwatch) {
         cl_event ready = nullptr;
         if (driver().clEnqueueMarkerWithWaitList(
                 submission.queue, static_cast<cl_uint>(submission.wait_list.size()),
@@ -99,9 +131,11 @@ private:
         cl_event own = nullptr;
         submission.event = submission.event != nullptr ? submission.event : &own;
         const cl_int status = forward(submission);
-        if (status == CL_SUCCESS) {
-            stopwatches_running_ += on_completion<&Stopwatch::stop>(*submission.event, stopwatch) ? 1 : 0;
+        if (status == CL_SUCCESS && on_completion<&Stopwatch::stop>(*submission.event, stopwatch)) {
+            ++stopwatches_running_;
             driver().clFlush(submission.queue);
+        } else {
+            stopwatch->mark.end();
         }
         if (own != nullptr) {
             driver().clReleaseEvent(own);
@@ -133,8 +167,7 @@ private:
     }
 
     void judge(const Note& note, std::chrono::duration<double> time) {
-        constexpr std::chrono::milliseconds too_long{1500};
-        if (time >= too_long) {
+        if (time >= long_launch) {
             model_.reporter().report(finding_key(RuleId::long_kernel, note.at, note.launch.kernel->name),
                                      [&] { return describe(note, time.count()); });
         }
@@ -156,6 +189,7 @@ private:
     }
 
     Model& model_;
+    RunningLaunches running_;
     TimedCommands<Note> timed_;
     std::mutex mutex_;
     std::unordered_map<std::string, History> histories_;

@@ -1,5 +1,5 @@
 // A loader in front of the real one. It says when it is given a twin, and builds none until the file that
-// GATE names exists.
+// GATE names exists. Without GATE, it crashes on a twin.
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -18,6 +18,9 @@ cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* co
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
     if (strstr(options, "TWIN") != NULL) {
+        if (getenv("GATE") == NULL) {
+            abort();
+        }
         puts("compiling");
         fflush(stdout);
         while (access(getenv("GATE"), F_OK) != 0) {

@@ -1,5 +1,7 @@
 #include "scenario.h"
 
+#include <CL/cl_icd.h>
+
 SCENARIO(uneven_groups_in_the_second_dimension) {
     cl_kernel kernel = new_kernel("count", filled_buffer());
     const size_t global[2] = {16, faulty ? 10 : 12};
@@ -181,4 +183,67 @@ SCENARIO(link_with_a_function_missing) {
     if (linked != NULL) {
         OK(clReleaseProgram(linked));
     }
+}
+
+// Asks the driver itself, so that the command is complete and the checker cannot know.
+static cl_int wait_unseen(cl_event event) {
+    return (*(const cl_icd_dispatch**)event)->clWaitForEvents(1, &event);
+}
+
+SCENARIO(times_before_any_wait) {
+    cl_command_queue timed = new_queue(CL_QUEUE_PROFILING_ENABLE);
+    cl_event* done = new_event();
+    OK(clEnqueueWriteBuffer(timed, empty_buffer(), CL_FALSE, 0, BYTES, numbers, 0, NULL, done));
+    cl_event* later = new_event();
+    OK(clEnqueueMarker(timed, later));
+    OK(faulty ? wait_unseen(*later) : clWaitForEvents(1, later));
+    cl_ulong time = 0;
+    // warning[api-error]: nothing has waited for the command
+    OK(clGetEventProfilingInfo(*done, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL));
+}
+
+SCENARIO(times_of_a_command_that_is_held_back) {
+    cl_event* gate = new_event();
+    *gate = clCreateUserEvent(context, NULL);
+    cl_event* done = new_event();
+    OK(clEnqueueMarkerWithWaitList(new_queue(CL_QUEUE_PROFILING_ENABLE), 1, gate, done));
+    cl_ulong time = 0;
+    if (faulty) {
+        // error[api-error]: (-7): nothing has waited for the command
+        clGetEventProfilingInfo(*done, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
+    }
+    OK(clSetUserEventStatus(*gate, CL_COMPLETE));
+}
+
+SCENARIO(device_count_in_bytes) {
+    const char* source = "kernel void k(int unused) {}";
+    const cl_device_id devices[sizeof device] = {device};
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    // error[api-error]: num_devices is 8, and the context has 1 device
+    clBuildProgram(program, faulty ? sizeof device : 1, devices, "", NULL, NULL);
+    OK(clReleaseProgram(program));
+}
+
+SCENARIO(volume_over_the_limit) {
+    size_t limit = 0;
+    OK(clGetDeviceInfo(device, CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof limit, &limit, NULL));
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    // error[api-error]: the image has 2x2x
+    own(clCreateImage3D(context, 0, &format, 2, 2, limit + faulty, 0, 0, NULL, NULL));
+}
+
+SCENARIO(too_many_layers) {
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_ARRAY, 2};
+    OK(clGetDeviceInfo(device, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), &shape.image_array_size,
+                       NULL));
+    shape.image_array_size += faulty;
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    // error[api-error]: the image has 2x
+    own(clCreateImage(context, 0, &format, &shape, NULL, NULL));
+}
+
+SCENARIO(image_format_is_tried) {
+    const cl_image_format format = {faulty ? CL_RGB : CL_RGBA, faulty ? CL_UNORM_INT_101010 : CL_FLOAT};
+    // note[api-error]: the device has no images of channel order 0x10b4 and type 0x10d6
+    own(clCreateImage2D(context, 0, &format, SIDE, SIDE, 0, NULL, NULL));
 }

@@ -167,3 +167,67 @@ SCENARIO(svm_freed_under_a_fill) {
         OK(clEnqueueSVMFree(queue, 1, &memory, NULL, NULL, NO_EVENTS));
     }
 }
+
+SCENARIO(image_copied_from_a_short_block) {
+    const size_t pitch = 256;
+    void* block = calloc((SIDE - 1) * pitch + SIDE * 16 - faulty, 1);
+    const cl_image_format format = {CL_RGBA, CL_FLOAT};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, SIDE, SIDE, .image_row_pitch = pitch};
+    // error[host-overflow]: clCreateImage uses 1 byte past the end
+    own(clCreateImage(context, CL_MEM_USE_HOST_PTR, &format, &shape, block, NULL));
+}
+
+SCENARIO(volume_copied_from_one_slice) {
+    void* block = calloc(SIDE * SIDE * 4, faulty ? 1 : 2);
+    const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+    // error[host-overflow]: clCreateImage3D reads 256 bytes past the end
+    own(clCreateImage3D(context, CL_MEM_COPY_HOST_PTR, &format, SIDE, SIDE, 2, 0, 0, block, NULL));
+    free(block);
+}
+
+static cl_mem buffer_over(int* memory, size_t bytes) {
+    return own(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, bytes, memory, NULL));
+}
+
+SCENARIO(two_outputs_over_one_array) {
+    cl_kernel kernel = kernel_from("kernel void k(global int* a, global int* b) { a[0] = 1; b[1] = 2; }");
+    cl_mem outputs[] = {buffer_over(results, BYTES), buffer_over(faulty ? results : numbers, BYTES)};
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &outputs[0]));
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &outputs[1]));
+    // warning[transfer-race]: (through 'b') and kernel 'k' (through 'a') write two CL_MEM_USE_HOST_PTR
+    // buffers
+    OK(clEnqueueTask(queue, kernel, NO_EVENTS));
+}
+
+SCENARIO(parts_of_one_array_overlap) {
+    cl_mem low = buffer_over(results, BYTES / 2 + 4 * faulty);
+    OK(clEnqueueFillBuffer(queue, low, numbers, 4, 0, BYTES / 2 + 4 * faulty, NO_EVENTS));
+    OK(clFinish(queue));
+    // warning[transfer-race]: write two CL_MEM_USE_HOST_PTR buffers that lie over the same host memory
+    OK(clEnqueueFillBuffer(queue, buffer_over(results + COUNT / 2, BYTES / 2), numbers, 4, 0, 4, NO_EVENTS));
+}
+
+SCENARIO(input_and_output_over_one_array) {
+    cl_kernel kernel = new_kernel("peek", buffer_over(numbers, BYTES));
+    cl_mem input = buffer_over(numbers, BYTES);
+    OK(clSetKernelArg(kernel, 1, sizeof input, &input));
+    launch(queue, kernel, NULL);
+}
+
+SCENARIO(array_gets_a_new_buffer_for_each_step) {
+    for (int step = 0; step < 3; ++step) {
+        cl_mem buffer = buffer_over(results, BYTES);
+        launch(queue, new_kernel("set", buffer), NULL);
+        void* pointer = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, BYTES, NO_EVENTS, NULL);
+        OK(clEnqueueUnmapMemObject(queue, buffer, pointer, NO_EVENTS));
+    }
+}
+
+SCENARIO(array_is_freed_once_it_was_read) {
+    int* block = calloc(COUNT, sizeof(int));
+    cl_mem buffer = buffer_over(block, BYTES);
+    launch(queue, new_kernel("set", buffer), NULL);
+    void* pointer = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, BYTES, NO_EVENTS, NULL);
+    OK(clEnqueueUnmapMemObject(queue, buffer, pointer, NO_EVENTS));
+    free(block);
+}

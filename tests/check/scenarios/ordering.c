@@ -164,3 +164,64 @@ SCENARIO(pinned_memory_stays_mapped) {
     OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, BYTES, staging, NO_EVENTS));
     OK(clEnqueueUnmapMemObject(queue, pinned, staging, NO_EVENTS));
 }
+
+SCENARIO(maps_for_writing_overlap) {
+    cl_mem buffer = filled_buffer();
+    void* low = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 64, NO_EVENTS, NULL);
+    // error[transfer-race]: clEnqueueMapBuffer maps for writing memory that is mapped for writing
+    void* high =
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, faulty ? 60 : 64, 64, NO_EVENTS, NULL);
+    OK(clEnqueueUnmapMemObject(queue, buffer, low, NO_EVENTS));
+    OK(clEnqueueUnmapMemObject(queue, buffer, high, NO_EVENTS));
+}
+
+SCENARIO(maps_for_reading_overlap) {
+    cl_mem buffer = filled_buffer();
+    void* low = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 64, NO_EVENTS, NULL);
+    void* high = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 32, 64, NO_EVENTS, NULL);
+    OK(clEnqueueUnmapMemObject(queue, buffer, low, NO_EVENTS));
+    OK(clEnqueueReadBuffer(new_queue(0), buffer, CL_TRUE, 0, BYTES, results, NO_EVENTS));
+    OK(clEnqueueUnmapMemObject(queue, buffer, high, NO_EVENTS));
+}
+
+SCENARIO(write_overtakes_the_end_of_reading) {
+    cl_mem buffer = filled_buffer();
+    void* pointer = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, BYTES, NO_EVENTS, NULL);
+    OK(clEnqueueUnmapMemObject(queue, buffer, pointer, NO_EVENTS));
+    // warning[transfer-race]: writes memory that is mapped for reading until clEnqueueUnmapMemObject is
+    // complete
+    OK(clEnqueueWriteBuffer(faulty ? new_queue(0) : queue, buffer, CL_TRUE, 0, BYTES, numbers, NO_EVENTS));
+}
+
+SCENARIO(write_overtakes_the_end_of_writing) {
+    cl_mem buffer = filled_buffer();
+    void* pointer = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, BYTES, NO_EVENTS, NULL);
+    OK(clEnqueueUnmapMemObject(queue, buffer, pointer, NO_EVENTS));
+    // error[transfer-race]: clEnqueueWriteBuffer writes memory that clEnqueueUnmapMemObject writes
+    OK(clEnqueueWriteBuffer(faulty ? new_queue(0) : queue, buffer, CL_TRUE, 0, BYTES, numbers, NO_EVENTS));
+}
+
+SCENARIO(map_waits_for_a_user_event) {
+    cl_mem buffer = filled_buffer();
+    cl_event* gate = new_event();
+    *gate = clCreateUserEvent(context, NULL);
+    void* pointer = clEnqueueMapBuffer(queue, buffer, CL_FALSE, CL_MAP_READ, 0, BYTES, 1, gate, NULL, NULL);
+    OK(clEnqueueWriteBuffer(new_queue(0), buffer, CL_TRUE, 0, BYTES, numbers, NO_EVENTS));
+    OK(clSetUserEventStatus(*gate, CL_COMPLETE));
+    OK(clFinish(queue));
+    OK(clEnqueueUnmapMemObject(queue, buffer, pointer, NO_EVENTS));
+}
+
+SCENARIO(helper_and_macro_decide_what_is_written) {
+    cl_kernel kernel =
+        kernel_from("typedef struct { int value; } Cell;\n"
+                    "#define SET(place, to) place = to\n"
+                    "void move(global Cell* to, global Cell* from) { SET(to->value, from->value); }\n"
+                    "kernel void k(global Cell* a, global Cell* b) { move(a, b); }");
+    cl_mem buffers[] = {filled_buffer(), filled_buffer()};
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers[0]));
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[1]));
+    OK(clEnqueueTask(queue, kernel, NO_EVENTS));
+    // error[transfer-race]: reads memory that kernel 'k' (through 'a') writes
+    OK(clEnqueueReadBuffer(new_queue(0), buffers[!faulty], CL_TRUE, 0, BYTES, results, NO_EVENTS));
+}

@@ -1,6 +1,8 @@
 // These run on programs/lenient_gpu.c.
 #include "scenario.h"
 
+#include <CL/cl_ext.h>
+
 SCENARIO(buffer_over_the_limit_is_let_pass) {
     cl_ulong limit = 0;
     OK(clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit, NULL));
@@ -39,4 +41,20 @@ SCENARIO(build_that_only_the_checkers_option_would_fail) {
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     OK(clBuildProgram(program, 0, NULL, "-DNO_PARAMETERS", NULL, NULL));
     OK(clReleaseProgram(program));
+}
+
+SCENARIO(no_local_memory_in_opencl_3_1) {
+    OK(clSetKernelArg(new_kernel("scratch", NULL), 1, 0, NULL));
+}
+
+#define EXTENSION(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name))
+
+SCENARIO(unified_memory_is_ordered_like_any) {
+    void* memory = EXTENSION(clDeviceMemAllocINTEL)(context, device, NULL, BYTES, 0, NULL);
+    OK(EXTENSION(clEnqueueMemFillINTEL)(queue, memory, numbers, 4, BYTES, NO_EVENTS));
+    cl_command_queue reader = faulty ? new_queue(0) : queue;
+    // error[transfer-race]: clEnqueueMemcpyINTEL reads memory that clEnqueueMemFillINTEL writes
+    OK(EXTENSION(clEnqueueMemcpyINTEL)(reader, CL_TRUE, results, memory, BYTES, NO_EVENTS));
+    OK(EXTENSION(clEnqueueMemFillINTEL)(queue, memory, numbers, 4, BYTES, NO_EVENTS));
+    OK(EXTENSION(clMemBlockingFreeINTEL)(context, memory));
 }

@@ -46,3 +46,26 @@ SCENARIO(groups_of_one) {
     // note[tiny-launch]: kernel 'count' runs in work-groups of one work-item
     OK(clEnqueueNDRangeKernel(queue, new_kernel("count", filled_buffer()), 1, NULL, &all, &local, NO_EVENTS));
 }
+
+static void use_and_release(size_t bytes) {
+    cl_mem temporary = clCreateBuffer(context, 0, bytes, NULL, NULL);
+    // warning[queue-backlog]: commands that nothing has waited for hold 260.00 MiB in 65 buffers that were
+    // released
+    OK(clEnqueueFillBuffer(queue, temporary, numbers, 4, 0, 4, NO_EVENTS));
+    OK(clReleaseMemObject(temporary));
+}
+
+SCENARIO(temporaries_pile_up) {
+    for (int turn = 1; turn <= 80; ++turn) {
+        use_and_release(4 << 20);
+        if (turn % 40 == 0) {
+            OK(faulty ? clFlush(queue) : clFinish(queue));
+        }
+    }
+}
+
+SCENARIO(a_few_large_temporaries) {
+    for (int turn = 0; turn < 5; ++turn) {
+        use_and_release(64 << 20);
+    }
+}

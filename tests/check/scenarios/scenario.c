@@ -56,6 +56,14 @@ cl_kernel new_kernel(const char* name, cl_mem first_argument) {
     return owned_kernels[kernel_count++] = kernel;
 }
 
+cl_kernel kernel_from(const char* text) {
+    cl_program its_program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+    OK(clBuildProgram(its_program, 0, NULL, "", NULL, NULL));
+    cl_kernel kernel = clCreateKernel(its_program, "k", NULL);
+    OK(clReleaseProgram(its_program));
+    return owned_kernels[kernel_count++] = kernel;
+}
+
 cl_command_queue new_queue(cl_command_queue_properties properties) {
     return owned_queues[queue_count++] = clCreateCommandQueue(context, device, properties, NULL);
 }

@@ -36,6 +36,7 @@ void require(bool condition, const char* text, const char* file, int line);
 // What these return is released when the scenario ends.
 cl_program kernels(void);
 cl_kernel new_kernel(const char* name, cl_mem first_argument);
+cl_kernel kernel_from(const char* text); // the one called k
 cl_command_queue new_queue(cl_command_queue_properties properties);
 cl_mem own(cl_mem memory);
 cl_mem empty_buffer(void);

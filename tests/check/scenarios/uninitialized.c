@@ -99,3 +99,40 @@ SCENARIO(buffer_in_the_programs_own_memory) {
     cl_mem buffer = own(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, numbers, NULL));
     OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, results, NO_EVENTS));
 }
+
+SCENARIO(svm_written_through_a_buffer) {
+    int* memory = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, faulty ? BYTES / 2 : BYTES, memory, NULL);
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, faulty ? BYTES / 2 : BYTES, numbers, NO_EVENTS));
+    // warning[uninitialized-read]: clEnqueueSVMMap reads back 512 bytes
+    OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, memory, BYTES, NO_EVENTS));
+    OK(clEnqueueSVMUnmap(queue, memory, NO_EVENTS));
+    OK(clFinish(queue));
+    OK(clReleaseMemObject(buffer));
+    clSVMFree(context, memory);
+}
+
+SCENARIO(fresh_buffer_is_mapped_for_its_pinned_memory) {
+    cl_mem pinned = own(clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, BYTES, NULL, NULL));
+    for (int turn = 0; turn < 2; ++turn) {
+        // warning[uninitialized-read]: clEnqueueMapBuffer reads back 1,024 bytes
+        void* pointer = clEnqueueMapBuffer(queue, pinned, CL_TRUE, CL_MAP_READ, 0, BYTES, NO_EVENTS, NULL);
+        if (turn == 0) {
+            OK(clEnqueueReadBuffer(queue, filled_buffer(), CL_TRUE, 0, BYTES, faulty ? results : pointer,
+                                   NO_EVENTS));
+        }
+        OK(clEnqueueUnmapMemObject(queue, pinned, pointer, NO_EVENTS));
+    }
+}
+
+SCENARIO(store_depends_on_a_macro_of_the_driver) {
+    cl_kernel kernel = kernel_from("kernel void k(global int* out) {\n"
+                                   "#ifdef CLK_LOCAL_MEM_FENCE\n"
+                                   "    out[get_global_id(0)] = 1;\n"
+                                   "#endif\n"
+                                   "}");
+    cl_mem out = empty_buffer();
+    OK(clSetKernelArg(kernel, 0, sizeof out, &out));
+    launch(queue, kernel, NULL);
+    OK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, BYTES, results, NO_EVENTS));
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "check/kernels/twins.hpp"
+#include "check/model/instrument.hpp"
+#include "check/model/model.hpp"
+#include "check/protocol/kernel_choice.hpp"
+
+namespace cleat::check::kernels {
+
+/// Keeps each program's source and twins. A twin is also how the host's rules learn what a kernel does with
+/// its parameters, so one is drafted even where none will run.
+class Programs final : public Instrument {
+public:
+    explicit Programs(Model& model);
+
+    void built(const std::shared_ptr<Program>& program) override;
+    void destroyed(Object& object) override;
+    void study(Kernel& kernel) override;
+    void returned(const Call& call) override;
+
+    std::shared_ptr<Twins> twins_of(Program& program);
+
+    /// The checks that a kernel's twin is to have. Nothing if `--kernel` or `--checks` leaves it out.
+    std::optional<twin::Selection> selection_for(const Kernel& kernel) const;
+
+private:
+    void remember_binaries(const Call& call);
+
+    const Checks checks_;
+    const KernelChoice choice_ = KernelChoice::requested();
+    DiskCache cache_;
+    Rewriter rewriter_;
+    Sources sources_;
+    std::mutex mutex_; ///< for the attachments of programs
+};
+
+/// Sharpens what the host's rules know from the declarations of a kernel's parameters.
+void tell_parameters(const Twins::Draft& draft, Kernel& kernel);
+
+} // namespace cleat::check::kernels
