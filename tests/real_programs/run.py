@@ -3,7 +3,9 @@
 
 It is not part of CI: a first run builds kernels for many minutes. It needs these packages:
     clinfo clpeak clblast-tests python3-pyopencl libboost-dev ffmpeg darktable
-It exits with 0 if every result is the same and every program called OpenCL. Findings are for reading.
+    python3-opencv python3-pyfai python3-silx libclfft-dev hashcat piglit
+It exits with 0 if every program called OpenCL and gave the same result, unless that rests on an overrun.
+Findings are for reading.
 """
 import argparse
 import hashlib
@@ -13,6 +15,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from dataclasses import dataclass, field
@@ -28,6 +31,8 @@ FFMPEG_FILTERS = {
     "dilation": "dilation_opencl", "prewitt": "prewitt_opencl", "roberts": "roberts_opencl",
     "convolution": "convolution_opencl", "pad": "pad_opencl=176:128", "deshake": "deshake_opencl",
     "overlay": "split[a][b];[a][b]overlay_opencl=8:8", "xfade": "split[a][b];[a][b]xfade_opencl"}
+PIGLIT = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH") / "piglit"
+PIGLIT_KERNELS = PIGLIT / "tests" / "cl" / "program" / "execute"
 
 
 @dataclass
@@ -38,6 +43,7 @@ class Program:
     varies: str = "$^"  # matches what differs from run to run in its output
     result_file: str = None  # holds the result, in place of the output
     binary_cache: str = None  # a folder that would hide the kernels' source from the kernel checks
+    needs_overrun: bool = False  # its result comes from an access out of bounds, which the checks block
 
 
 def ffmpeg(opencl_filter):
@@ -62,16 +68,39 @@ def darktable():
                  ["rm", "out.pfm"], ["/usr/bin/python3", HERE / "darktable_inputs.py"]])
 
 
+def hashcat() -> Program:
+    """Finds a word of ours from its MD5, among all of three small letters. It caches binaries."""
+    return Program(
+        ["hashcat", "--force", "--quiet", "--potfile-disable", "--restore-disable", "--logfile-disable",
+         "--hwmon-disable", "-D", "1,2", "-O", "-n", "1", "-u", "32", "-T", "1", "-m", "0", "-a", "3",
+         hashlib.md5(b"oak").hexdigest(), "?l?l?l"],
+        environment={"XDG_CACHE_HOME": "cache", "XDG_DATA_HOME": "data"}, binary_cache="cache/hashcat",
+        prepare=[["mkdir", "-p", "cache", "data"]])
+
+
+def python(script: str, **environment: str) -> Program:
+    return Program(["/usr/bin/python3", HERE / script], environment=environment)
+
+
 PROGRAMS = {
     "clinfo": Program(["clinfo"], varies=r"(Global memory size|Max memory allocation|Max clock).*"),
     "clpeak": Program(["clpeak", "--kernel-latency", "--compute-sp", "--compute-dp", "--compute-integer"],
                       varies=r"[\d.]+", environment={"POCL_MAX_PTHREAD_COUNT": "1"}),
     **{f"clblast-{name}": Program([f"clblast_test_{name}", "-q"]) for name in CLBLAST_ROUTINES},
-    "pyopencl": Program(["/usr/bin/python3", HERE / "pyopencl_algorithms.py"]),
+    "pyopencl": python("pyopencl_algorithms.py"),
     "boost-compute": Program(["./boost_algorithms"], prepare=[
         ["g++", "-g", HERE / "boost_algorithms.cpp", "-o", "boost_algorithms", "-lOpenCL"]]),
     **{f"ffmpeg-{name}": ffmpeg(opencl_filter) for name, opencl_filter in FFMPEG_FILTERS.items()},
     "darktable": darktable(),
+    "opencv": python("opencv_filters.py", OPENCV_OPENCL_DEVICE=":ALL:0", OPENCV_OPENCL_CACHE_DIR="cache"),
+    "pyfai": python("pyfai_integration.py"),
+    "silx": python("silx_images.py"),
+    "clfft": Program(["./clfft_transforms"], prepare=[
+        ["cc", "-g", HERE / "clfft_transforms.c", "-o", "clfft_transforms", "-lclFFT", "-lOpenCL"]]),
+    "hashcat": hashcat(),
+    **{f"piglit-{path.stem}": Program([PIGLIT / "bin" / "cl-program-tester", path],
+                                      needs_overrun=path.stem == "constant-load")
+       for path in sorted(PIGLIT_KERNELS.glob("*.cl"))},
 }
 
 
@@ -109,7 +138,8 @@ def compare(name, options, out):
     print(f"{name:<17} {'same' if same else 'DIFFERENT'}, status {native_status}, {native_seconds:.1f} s and "
           f"{seconds:.1f} s, {report['calls']} calls, {len(report['kernels'])} kernels "
           f"({len(report['unchecked'])} unchecked) {' '.join(found)}", flush=True)
-    return same and report["calls"] > 0, report
+    is_explained = program.needs_overrun and "error[out-of-bounds]" in found
+    return (same or is_explained) and report["calls"] > 0, report
 
 
 def count_kernels(names, reports, key):
@@ -120,7 +150,8 @@ def count_kernels(names, reports, key):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="how names start: " + " ".join(PROGRAMS))
+    families = sorted({name.split("-")[0] for name in PROGRAMS})
+    parser.add_argument("names", nargs="*", metavar="NAME", help="how names start: " + " ".join(families))
     parser.add_argument("--cleat", type=Path, default=HERE.parents[1] / "build" / "bin" / "cleat")
     parser.add_argument("--checks", help="as for cleat check")
     parser.add_argument("--out", type=Path, help="the folder for the reports; a new one by default")
@@ -132,7 +163,7 @@ def main():
     names = [name for name in PROGRAMS if name.startswith(tuple(options.names) or "")]
     passed, reports = zip(*(compare(name, options, out) for name in names))
     kernels, unchecked = (count_kernels(names, reports, key) for key in ("kernels", "unchecked"))
-    print(f"{sum(passed)} of {len(names)} the same; {kernels} kernels, {unchecked} unchecked; reports: {out}")
+    print(f"{sum(passed)} of {len(names)} pass; {kernels} kernels, {unchecked} unchecked; reports: {out}")
     return 0 if all(passed) else 1
 
 
