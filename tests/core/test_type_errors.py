@@ -15,7 +15,7 @@ CLEAT_STRUCT(Forgetful, x);
 struct Linked { int* next; };
 CLEAT_STRUCT(Linked, next);
 
-auto three_channels(const cleat::Queue& queue) { return cleat::Image2D<cleat::Vector<float, 3>>{queue, 1, 1}; }
+auto triples(const cleat::Queue& queue) { return cleat::Image2D<cleat::Vector<float, 3>>{queue, 1, 1}; }
 """
 
 
