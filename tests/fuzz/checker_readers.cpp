@@ -38,6 +38,10 @@ bool read_journal(std::string_view bytes) {
             report.findings.push_back(found->finding);
         } else if (const auto* span = std::get_if<check::SpanRecord>(&record)) {
             timeline.spans.push_back({1, *span});
+        } else if (const auto* fact = std::get_if<check::FactRecord>(&record)) {
+            report.weakened[fact->subject].insert({fact->check, fact->reason});
+        } else if (const auto* kernel = std::get_if<check::UncheckedRecord>(&record)) {
+            report.kernels.push_back({kernel->name, {kernel->reason}, true});
         }
     }
     require(!format_text(report).empty() && !format_summary(timeline).empty(), "a report says something");
@@ -89,7 +93,10 @@ std::vector<Reader> checker_readers() {
           "both\napi-error function:f\n"}},
         {"journal",
          read_journal,
-         {encode(check::FindingRecord{5, sample_finding()}),
+         {encode(check::FindingRecord{5, sample_finding()}) +
+              encode(check::FactRecord{check::FactRecord::Kind::kernel_weakened, "k", "a lock",
+                                       check::Check::races}) +
+              encode(check::UncheckedRecord{"k", "0f", check::loaded_from_binary}),
           encode(check::SpanRecord{"k", "64", "cpu", 0, 0, true, 0, 1'000'000'000'000, 1'000'000'001'000}) +
               encode(check::SpanRecord{"ReadBuffer", "", "cpu", 0, 1, false, 8, 500, 1500})}},
         {"program-cache", read_cached_program, {cached_program_seed()}},

@@ -129,7 +129,8 @@ A launch that had run for 1.5 s and not ended when the program was stopped is a 
 a program hangs, press Ctrl-C to learn in which kernel.
 
 After a kernel's first 16 launches, one in each second is timed, and any that is twice as wide as those.
-On a GPU, only these can be seen not to end.
+On a GPU, only these can be seen not to end. On a CPU, any launch with checks in it can, and the first 64
+others after each wait.
 
 Split the work into launches of some tens of milliseconds.)"},
     {RuleId::tiny_launch, "note", "Launches leave most of the device idle",

@@ -18,7 +18,8 @@ public:
         if (!command.launch) {
             return forward(submission);
         }
-        if ((command.queue->device.type & CL_DEVICE_TYPE_CPU) == 0) {
+        if ((command.queue->device.type & CL_DEVICE_TYPE_CPU) == 0 ||
+            !is_worth_following(command, submission)) {
             return forward_sample(command, submission, forward);
         }
         cl_event own = nullptr;
@@ -34,7 +35,10 @@ public:
         return status;
     }
 
-    void host_waited() override { collect(); }
+    void host_waited() override {
+        launches_since_wait_.store(0, std::memory_order_relaxed);
+        collect();
+    }
 
     /// A callback comes a moment after the launch that the program waited for.
     void exiting() override {
@@ -56,6 +60,13 @@ private:
 
     static bool is_instrumented(const Command& command, const Submission& submission) {
         return submission.kernel != command.launch->kernel->handle;
+    }
+
+    /// Callbacks are cheap on a CPU, but would still show in a loop that only launches.
+    bool is_worth_following(const Command& command, const Submission& submission) {
+        constexpr std::uint64_t most_between_waits = 64;
+        return is_instrumented(command, submission) ||
+               launches_since_wait_.fetch_add(1, std::memory_order_relaxed) < most_between_waits;
     }
 
     cl_int forward_sample(const Command& command, const Submission& submission, const Forward& forward) {
@@ -193,6 +204,7 @@ private:
     TimedCommands<Note> timed_;
     std::mutex mutex_;
     std::unordered_map<std::string, History> histories_;
+    std::atomic<std::uint64_t> launches_since_wait_{0};
     std::atomic<int> stopwatches_running_{0};
 };
 
