@@ -79,7 +79,7 @@ def hashcat() -> Program:
 
 
 def python(script: str, **environment: str) -> Program:
-    return Program(["/usr/bin/python3", HERE / script], environment=environment)
+    return Program(["/usr/bin/python3", HERE / script], environment=environment, varies=r"at 0x\w+")
 
 
 PROGRAMS = {
@@ -93,7 +93,8 @@ PROGRAMS = {
     **{f"ffmpeg-{name}": ffmpeg(opencl_filter) for name, opencl_filter in FFMPEG_FILTERS.items()},
     "darktable": darktable(),
     "opencv": python("opencv_filters.py", OPENCV_OPENCL_DEVICE=":ALL:0", OPENCV_OPENCL_CACHE_DIR="cache"),
-    "pyfai": python("pyfai_integration.py"),
+    # It drops a pixel whose variance, which nothing wrote, is not finite. This zeroes such memory.
+    "pyfai": python("pyfai_integration.py", MALLOC_PERTURB_="255"),
     "silx": python("silx_images.py"),
     "clfft": Program(["./clfft_transforms"], prepare=[
         ["cc", "-g", HERE / "clfft_transforms.c", "-o", "clfft_transforms", "-lclFFT", "-lOpenCL"]]),
