@@ -93,7 +93,7 @@ PROGRAMS = {
     **{f"ffmpeg-{name}": ffmpeg(opencl_filter) for name, opencl_filter in FFMPEG_FILTERS.items()},
     "darktable": darktable(),
     "opencv": python("opencv_filters.py", OPENCV_OPENCL_DEVICE=":ALL:0", OPENCV_OPENCL_CACHE_DIR="cache"),
-    # It drops a pixel whose variance, which nothing wrote, is not finite. This zeroes such memory.
+    # It drops a pixel whose variance, which nothing wrote, is a NaN. This zeroes such memory.
     "pyfai": python("pyfai_integration.py", MALLOC_PERTURB_="255"),
     "silx": python("silx_images.py"),
     "clfft": Program(["./clfft_transforms"], prepare=[
