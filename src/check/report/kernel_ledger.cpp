@@ -49,9 +49,12 @@ std::vector<KernelOutcome> KernelLedger::outcomes() const {
             }
         }
         if (unread > 0) {
-            outcome.unchecked.insert(fmt::format(
-                "the process ended before the results of {} of its {} launch{} were read",
-                base::with_commas(unread), base::with_commas(launches), launches == 1 ? "" : "es"));
+            const std::string which = launches == 1
+                                          ? "its launch"
+                                          : fmt::format("{} of its {} launches", base::with_commas(unread),
+                                                        base::with_commas(launches));
+            outcome.unchecked.insert(
+                fmt::format("the process ended before the results of {} were read", which));
         }
         if (was_accepted || !outcome.unchecked.empty()) {
             outcomes.push_back(std::move(outcome));
