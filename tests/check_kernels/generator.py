@@ -12,10 +12,20 @@ READS = [("in[{}]", 128), ("*(in + ({}))", 128), ("*shifted(in, {})", 128),
          ("((__global const Quad*)in)[{}].rest[2]", 32), ("own[{}]", 8), ("tile[{}]", 64), ("walker[{}]", 64)]
 STORES = ["own[{index}] = {value};", "own[{index}] += {value};", "*(own + ({index})) ^= {value};"]
 
+# Conditions that are the same for a whole group. No compiler can prove that of the last three.
+AGREED = ["get_group_id(0) == 0", "get_group_id(0) == 1", "one == 1", "one == 2", "in[get_group_id(0)] > 0",
+          "id / 64 == 1", "id < 64", "tile[5] % 2"]
+PARAMETERS = "__global const int* in, __global const int* frozen, __local int* tile, int one"
+START = ["const int id = get_global_id(0), lane = get_local_id(0);", "int own[8] = {id, lane};",
+         "__global const int* walker = in;"]
+BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
+
 
 class Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        self.name = f"seed_{seed}"
+        self.helpers = []
 
     def index(self, length, depth):
         return f"(uint)({self.value(depth - 1)}) % {length}"
@@ -46,26 +56,61 @@ class Generator:
         return f"{{ {self.statement(depth - 1)} {self.statement(depth - 1)} }}"
 
     def exchange(self):
-        guard = self.random.choice(["", "if (id / 64 == 1) ",
-                                    "for (int turn = lane; turn < 128; turn += 64) "])
-        return (f"{guard}{{ barrier(CLK_LOCAL_MEM_FENCE); tile[lane] = sum & 65535; "
-                "barrier(CLK_LOCAL_MEM_FENCE); }")
+        if self.random.randrange(3):
+            return f"{BARRIER} tile[lane] = sum & 65535; {BARRIER}"
+        return (f"{BARRIER} for (int reach = get_local_size(0) / 2; reach > 0; reach /= 2) {{ "
+                f"if (lane < reach) tile[lane] = (tile[lane] + tile[lane + reach]) & 65535; {BARRIER} }}")
+
+    def call(self, depth):
+        body = self.together(depth - 1, "return sum + 1;")
+        self.helpers.append("\n".join([
+            f"int {self.name}_{len(self.helpers)}({PARAMETERS}, int sum) {{", *START, body,
+            self.ending("return sum + 2;"), f"return (sum + {self.value(1)}) & 65535;", "}\n"]))
+        call = f"{self.name}_{len(self.helpers) - 1}(in, frozen, tile, one, sum)"
+        return self.random.choice([f"sum = {call};", f"{{ const int got = {call}; sum ^= got; }}",
+                                   f"own[lane % 8] = {call};", f"if ({call} % 2) sum += 3;"])
+
+    def together(self, depth, *jumps):
+        """Statements with barriers, which the whole group runs or skips. It may leave by any of `jumps`."""
+        kind = self.random.randrange(6) if depth > 0 else 0
+        agreed = self.random.choice(AGREED)
+        if kind == 0:
+            first = self.exchange()
+        elif kind == 1:
+            first = self.call(depth)
+        elif kind == 2:
+            other = self.together(depth - 1, *jumps) if self.random.randrange(3) == 0 else "sum++;"
+            first = f"if ({agreed}) {{ {self.together(depth - 1, *jumps)} }} else {{ {other} }}"
+        elif kind == 3:
+            head = self.random.choice(["int pass = lane; pass < 128; pass += 64",
+                                       "int pass = 0; pass < one + get_group_id(0); pass++",
+                                       "int pass = 0; pass < get_group_id(0); pass++"])
+            first = f"for ({head}) {{ {self.together(depth - 1, *jumps, 'break;', 'continue;')} }}"
+        else:
+            first = f"if ({agreed}) {self.random.choice(jumps)} {self.together(depth - 1, *jumps)}"
+        return first + self.random.choice(["", f" if (lane == 0) sum += {self.value(1)};", " sum ^= tile[3];"])
+
+    def ending(self, jump):
+        """No barrier follows, so single work-items may leave."""
+        return self.random.choice(["", "", f"if (lane % 3 == 1) {jump}", f"if (lane != 0) {jump}"])
 
     def fault(self):
         form, length = self.random.choice(READS[:-1])
         index = self.random.choice([-1, length, length + self.random.randrange(1 << 20)])
         return f"sum += {form.format(f'id == {self.random.randrange(128)} ? {index} : 0')}; // out-of-bounds"
 
-    def kernel(self, name, has_fault):
-        lines = [self.statement(2) for _ in range(5)]
-        for extra in [self.exchange()] + [self.fault()] * has_fault:
-            lines.insert(self.random.randrange(len(lines) + 1), extra)
-        return "\n".join([
-            f"__kernel void {name}(__global const int* in, __global const int* frozen, __global int* out) {{",
-            "__local int tile[64];", "const int id = get_global_id(0), lane = get_local_id(0);",
-            "int own[8] = {id, lane}, sum = 0;", "__global const int* walker = in;", "tile[lane] = id;",
-            "barrier(CLK_LOCAL_MEM_FENCE);", *lines, "out[id] = sum + own[id % 8];", "}\n"])
+    def kernel(self, has_fault, statements):
+        """Its helpers come first. A kernel with a fault has it before any work-item can return."""
+        lines = [self.statement(2) for _ in range(statements)]
+        lines.insert(self.random.randrange(len(lines) + 1), self.together(3, "return;"))
+        tile = self.random.choice(["__local int tile[64];", "__local int* tile = scratch;"])
+        store = self.random.choice(["", "if (lane == 0) "]) + "out[id] = sum + own[id % 8];"
+        return "".join(self.helpers) + "\n".join([
+            f"__kernel void {self.name}(__global const int* in, __global const int* frozen, "
+            "__global int* out, __local int* scratch, int one) {",
+            tile, *START, "int sum = 0;", "tile[lane] = id;", BARRIER, *[self.fault()] * has_fault, *lines,
+            self.ending("return;"), store, "}\n"])
 
 
-def program(seeds, has_faults):
-    return HEAD + "".join(Generator(seed).kernel(f"seed_{seed}", has_faults) for seed in seeds)
+def program(seeds, has_faults, statements=3):
+    return HEAD + "".join(Generator(seed).kernel(has_faults, statements) for seed in seeds)

@@ -40,6 +40,7 @@ def functions_in_ir(path, options=()):
 def count_unchecked(body):
     """Accesses of anything but a variable or a fixed part of one, and built-ins that take pointers."""
     fixed = set(re.findall(r"(%[\w.]+) = (?:alloca|call .*@twin_open|getelementptr .*struct.Twin)", body))
+    fixed.update(re.findall(r"(%[\w.]+) = load ptr, ptr %twin_result_flaw", body))
     fixed.add("%agg.result")  # a struct that the function returns
     for name, base, indexes in re.findall(r"(%[\w.]+) = getelementptr .*?, ptr (%[\w.]+)(.*)", body):
         if base in fixed and "%" not in indexes:
@@ -49,6 +50,7 @@ def count_unchecked(body):
                 for space, pointer in accesses)
     copies = len(re.findall(r"@llvm.memcpy\S*\(ptr addrspace\([13]\)|@llvm.memcpy.p0.p[13]", body))
     builtins = len(re.findall(r"call .*@_Z\d+(?:vload|vstore|atom|fract\w*AS|modf\w*AS)", body))
+    builtins -= len(re.findall(r"call .*@_Z\d+v\w+_half\w*\(.*ptr noundef %(?:twin_halves|call)", body))
     return plain + copies + builtins - len(re.findall(r"call .*@twin_admit_\d", body))
 
 

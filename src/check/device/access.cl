@@ -29,33 +29,37 @@ TWIN_INLINE TWIN_IN(TwinPlace)
     return place;
 }
 
-// The mark of the `size` bytes that begin `start` bytes into the place.
-TWIN_INLINE uint TWIN_IN(twin_mark_at)(__private TwinItem* item, TWIN_IN(TwinPlace) place, uint start,
-                                       uint size) {
-    if (TWIN_MAY_BE_BUFFER && place.is_admitted &&
-        !(TWIN_MAY_BE_LOCAL && (place.origin.traits & twin_in_local))) {
-        return twin_mark_of_global(item, place.origin, place.offset + start, size);
+// The flaw of the value that is read from a place.
+TWIN_INLINE uint TWIN_IN(twin_flaw_at)(__private TwinItem* item, TWIN_IN(TwinPlace) place, TwinParts parts) {
+    const uint traits = TWIN_MARKS && place.is_admitted ? place.origin.traits : 0;
+    if (TWIN_MAY_BE_PRIVATE && TWIN_OWN_MARKS && (traits & twin_has_own_marks)) {
+        return twin_read_own(item, place.origin.own_marks, place.offset, parts, place.origin.object,
+                             place.site);
     }
-    if (TWIN_MAY_BE_LOCAL && place.is_admitted) {
-        return twin_mark_of_local(item, place.origin, place.offset + start, size);
+    if (TWIN_MAY_BE_BUFFER && (traits & twin_has_marks) && !(TWIN_MAY_BE_LOCAL && (traits & twin_in_local))) {
+        return twin_read_marks_global(item, place.origin, place.offset, parts, place.site);
     }
-    return twin_written;
+    if (TWIN_MAY_BE_LOCAL && (traits & twin_has_marks)) {
+        return twin_read_marks_local(item, place.origin, place.offset, parts, place.site);
+    }
+    return 0;
 }
 
-TWIN_INLINE void TWIN_IN(twin_require_written)(__private TwinItem* item, TWIN_IN(TwinPlace) place, uint start,
-                                               uint size) {
-    const uint mark = TWIN_IN(twin_mark_at)(item, place, start, size);
-    if (mark != twin_written) {
-        twin_report(item, twin_key(twin_unwritten_read, place.origin.object, place.site), place.offset, mark);
+// Keeps the flaw of a value that is written to a place, or counts the store as its `use`.
+TWIN_INLINE void TWIN_IN(twin_set_flaw)(__private TwinItem* item, TWIN_IN(TwinPlace) place, TwinParts parts,
+                                        uint flaw, uint use) {
+    const uint traits = place.origin.traits;
+    if (!TWIN_MARKS) {
+        return;
     }
-}
-
-TWIN_INLINE void TWIN_IN(twin_mark)(__private TwinItem* item, TWIN_IN(TwinPlace) place, uint start, uint size,
-                                    bool in_words, uint mark) {
-    if (TWIN_MAY_BE_BUFFER && !(TWIN_MAY_BE_LOCAL && (place.origin.traits & twin_in_local))) {
-        twin_set_marks_global(item, place.origin, place.offset + start, size, in_words, mark);
-    } else if (TWIN_MAY_BE_LOCAL) {
-        twin_set_marks_local(item, place.origin, place.offset + start, size, in_words, mark);
+    if (TWIN_MAY_BE_PRIVATE && TWIN_OWN_MARKS && (traits & twin_has_own_marks)) {
+        twin_write_own(place.origin.own_marks, place.offset, parts, flaw);
+    } else if (TWIN_MAY_BE_LOCAL && (!TWIN_MAY_BE_BUFFER || (traits & twin_in_local))) {
+        twin_write_marks_local(item, place.origin, place.offset, parts, flaw,
+                               twin_leave_in_local(item, flaw));
+    } else if (TWIN_MAY_BE_BUFFER && (!TWIN_MAY_BE_PRIVATE || (traits & twin_in_global))) {
+        twin_write_marks_global(item, place.origin, place.offset, parts, flaw,
+                                twin_leave_in_global(item, flaw, parts, use));
     }
 }
 

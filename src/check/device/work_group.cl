@@ -35,11 +35,14 @@ TWIN_INLINE void twin_return_slot(__private TwinItem* item) {
 // `launch` holds the generation, the number of slots, the bytes of a group's memory, and the size of a whole
 // work-group if the program gave one.
 TWIN_INLINE void twin_begin(__private TwinItem* item, __global uint* report, __global ulong* cells,
-                            TWIN_GROUP ulong* group, uint4 launch, __private TwinOrigin* known) {
+                            TWIN_GROUP ulong* group, uint4 launch, __private TwinOrigin* known,
+                            __private TwinNotes* notes) {
     item->report = report;
     item->cells = cells;
     item->group = (TWIN_GROUP uchar*)group;
     item->known = known;
+    item->notes = notes;
+    notes->count = 0;
     item->lane =
         get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
     item->lanes = get_local_size(0) * get_local_size(1) * get_local_size(2);
@@ -59,6 +62,12 @@ TWIN_INLINE void twin_begin(__private TwinItem* item, __global uint* report, __g
 }
 
 TWIN_INLINE void twin_end(__private TwinItem* item) {
+    if (item->has_used_flaw) {
+        twin_record_notes(item->notes, item->report, item->worker, twin_shape());
+    }
+    if (TWIN_RACES && item->global_interval >= twin_last_global_interval && item->lane == 0) {
+        atomic_or(item->report + twin_limits_at, twin_intervals_ran_out);
+    }
 #if TWIN_DEFERS
     if (item->bad_read.key != 0) {
         twin_record(item->report, item->bad_read.key, item->worker, item->bad_read.offset, 0, twin_shape());
@@ -70,6 +79,23 @@ TWIN_INLINE void twin_end(__private TwinItem* item) {
 #if TWIN_USES_GROUP && !TWIN_GROUP_IN_LOCAL
     twin_return_slot(item);
 #endif
+}
+
+// Where paths with and without a barrier join, PoCL copies the rest of the kernel for each edge that comes
+// from the barrier, and then sends the whole group down the edge that its first work-item takes. Checks add
+// edges on which work-items differ. This call can be neither copied nor merged, so they all meet here first.
+#if TWIN_ANCHORS
+__attribute__((noinline, noduplicate, nomerge)) void twin_anchor(void) {
+    volatile uint effect = 0;
+}
+#else
+#define twin_anchor() (void)0
+#endif
+
+// twin_meet() for a function in which all work-items are known to come from the same place.
+TWIN_INLINE uint twin_meet_agreed(uint at) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return at;
 }
 
 #if TWIN_VOTES

@@ -4,6 +4,8 @@
 //   TWIN_MARKS, TWIN_RACES, TWIN_VOTES   the checks beyond bounds
 //   TWIN_SYNCS_GROUPS, TWIN_SYNCS_ITEMS  the kernel can order work-groups, or work-items, without a barrier
 //   TWIN_LOCAL_FLAGS                     it signals through atomics in local memory
+//   TWIN_ANCHORS                         the compiler is PoCL's; see twin_anchor()
+//   TWIN_ESCAPED_MARKS                   private variables whose address is taken have marks too
 // The host defines TWIN_LANE_MASK_X to _Z and, as 0 or 1:
 //   TWIN_GROUP_IN_LOCAL                  a group's shadows live in local memory
 //   TWIN_MAY_CALL                        the compiler copes with functions that are not inlined
@@ -11,6 +13,7 @@
 //   TWIN_UNROLLS                         the program's #pragma unroll counts
 //   TWIN_SVM                             a pointer may lead into the middle of SVM, or to no argument at all
 //   TWIN_MODES                           an access may go against the flags of its buffer
+//   TWIN_OWN_MARKS                       there is room for the marks of private memory
 #include "../twin/layout.h"
 
 #if __OPENCL_C_VERSION__ >= 120
@@ -50,8 +53,9 @@ typedef uint __attribute__((may_alias)) TwinWord;
 typedef struct {
     size_t base;
     size_t size;
-    __global uchar* marks; // of global memory
-    ulong shadow;          // where its shadow starts, in the launch's cells or in the group's memory
+    __global uchar* marks;      // of global memory
+    __private uchar* own_marks; // of private memory
+    ulong shadow;               // where its shadow starts, in the launch's cells or in the group's memory
     uint object;
     uint traits;
 } TwinOrigin;
@@ -61,37 +65,62 @@ typedef struct {
     long offset;
 } TwinFault;
 
+// A fault that counts only if a value that comes from it is used. See flaws.cl.
+typedef struct {
+    uint key;
+    uchar detail;
+    uchar fates;
+    ushort use;
+    long offset;
+} TwinNote;
+
+typedef struct {
+    uint count;
+    TwinNote at[twin_note_count];
+} TwinNotes;
+
 typedef struct {
     __global uint* report;
     __global ulong* cells;
     TWIN_GROUP uchar* group;
+    __global char* variables;    // those of program scope
     __private TwinOrigin* known; // by object, for pointers whose origin is lost
-    ulong worker;                // its number in the launch
-    uint lane;                   // its number in the work-group
+    __private TwinNotes* notes;
+    ulong worker; // its number in the launch
+    uint lane;    // its number in the work-group
     uint lanes;
     uint generation; // tells this launch's race cells from stale ones
     uint slot;
     uint local_interval; // barriers passed
     uint global_interval;
+    uint fenced_interval; // the one that began at the last barrier with the global fence
     uint votes;
     uint blocked_reads;
-    bool only_reads;    // nothing writes local memory before the next barrier
-    bool synced_items;  // since the last barrier, it may have waited for a work-item of its group
-    bool synced_groups; // it may have waited for another group
-    bool is_leaving;    // its group has met a divergent barrier
+    bool only_reads;       // nothing writes local memory before the next barrier
+    bool synced_items;     // since the last barrier, it may have waited for a work-item of its group
+    bool synced_groups;    // it may have waited for another group
+    bool copies_for_group; // it does its share of an async copy
+    bool has_used_flaw;
+    bool is_leaving; // its group has met a divergent barrier
     TwinFault bad_read;
     TwinFault bad_write;
 } TwinItem;
 
 TWIN_INLINE TwinOrigin twin_origin(size_t base, size_t size, uint object, uint traits, ulong shadow) {
-    TwinOrigin origin = {base, size, 0, shadow, object, traits};
+    TwinOrigin origin = {base, size, 0, 0, shadow, object, traits};
     return origin;
 }
 
 // `about` holds the size, the offset of the marks (for SVM, the pointer's offset), the shadow and the traits.
 TWIN_INLINE TwinOrigin twin_argument(size_t pointer, uint object, __global uchar* marks, ulong4 about) {
     const size_t base = TWIN_SVM && (about.w & twin_in_svm) ? pointer - about.y : pointer;
-    TwinOrigin origin = {base, about.x, marks + about.y, about.z, object, (uint)about.w};
+    TwinOrigin origin = {base, about.x, marks + about.y, 0, about.z, object, (uint)about.w | twin_in_global};
+    return origin;
+}
+
+TWIN_INLINE TwinOrigin twin_with_marks(TwinOrigin origin, bool has_marks, __private uint* marks) {
+    origin.own_marks = has_marks ? (__private uchar*)marks : 0;
+    origin.traits = has_marks ? twin_has_own_marks : 0;
     return origin;
 }
 
@@ -115,7 +144,7 @@ TWIN_INLINE TwinOrigin twin_nearer(TwinOrigin best, TwinOrigin other, size_t add
 }
 
 TWIN_INLINE uint twin_key(uint fault, uint object, uint site) {
-    return fault << twin_fault_shift | object << twin_object_shift | site;
+    return fault << twin_key_fault_shift | object << twin_key_object_shift | site;
 }
 
 // The driver may have chosen the local size, and the host needs it to name work-items.
@@ -141,6 +170,7 @@ TWIN_RARE void twin_record(__global uint* report, uint key, ulong worker, long o
             return;
         }
     }
+    atomic_or(report + twin_limits_at, twin_report_is_full);
 }
 
 TWIN_INLINE void twin_report(__private TwinItem* item, uint key, long offset, ulong other) {
@@ -162,18 +192,10 @@ TWIN_INLINE void twin_fault_if(__private TwinItem* item, bool is_fault, bool wri
 #endif
 }
 
-// An array inside a struct. The access goes ahead if it stays within the object.
-TWIN_INLINE long twin_member_index(__private TwinItem* item, uint site, long index, ulong length) {
-    twin_fault_if(item, (ulong)index >= length, false, twin_key(twin_bad_member_index, 0, site), index);
+// A row of an array, or an array in a struct. The access goes ahead if it stays within the object.
+TWIN_INLINE long twin_inner_index(__private TwinItem* item, uint site, long index, ulong length) {
+    twin_fault_if(item, (ulong)index >= length, false, twin_key(twin_bad_inner_index, 0, site), index);
     return index;
-}
-
-// A private variable with no value. What follows from its first read is no news.
-TWIN_INLINE void twin_read_unset(__private TwinItem* item, uint site, __private bool* is_told) {
-    if (!*is_told) {
-        twin_report(item, twin_key(twin_unset_variable, 0, site), 0, 0);
-    }
-    *is_told = true;
 }
 
 // False when a loop may be waiting for what a blocked read or a stopped work-group will never bring.
@@ -196,11 +218,18 @@ TWIN_INLINE void twin_synchronize(__private TwinItem* item, bool with_groups) {
     item->synced_groups |= with_groups;
 }
 
+// A cell of global memory has room for few intervals, so only the first go to barriers without its fence.
+enum {
+    twin_last_global_interval = (1 << (twin_site_shift - twin_worker_bits)) - 1,
+    twin_spare_intervals = 255
+};
+
 // Follows each barrier. Atomics and fences can make up for a flag that it lacks.
 TWIN_INLINE void twin_pass(__private TwinItem* item, uint flags, bool only_reads) {
-    const bool ends_local = TWIN_SYNCS_ITEMS || (flags & CLK_LOCAL_MEM_FENCE);
-    item->local_interval += ends_local;
-    item->global_interval += TWIN_SYNCS_ITEMS || (flags & CLK_GLOBAL_MEM_FENCE);
+    const bool is_fenced = TWIN_SYNCS_ITEMS || (flags & CLK_GLOBAL_MEM_FENCE);
+    item->local_interval += TWIN_SYNCS_ITEMS || (flags & CLK_LOCAL_MEM_FENCE);
+    item->global_interval += is_fenced || item->global_interval < twin_spare_intervals;
+    item->fenced_interval = is_fenced ? item->global_interval : item->fenced_interval;
     item->only_reads = only_reads;
     item->synced_items = false;
     item->synced_groups = TWIN_SYNCS_GROUPS;

@@ -9,11 +9,11 @@ Finding FaultDescriber::describe() {
     finding_.sites = {kernel_site("access", site_.place, site_.column)};
     if (record_.fault() == twin_divergence) {
         describe_divergence();
-    } else if (record_.fault() == twin_bad_member_index) {
-        describe_member_index();
-    } else if (record_.fault() == twin_unset_variable) {
-        describe_unset_variable();
-    } else if (record_.object() >= launch_.bindings.size()) {
+    } else if (record_.fault() == twin_bad_inner_index) {
+        describe_inner_index();
+    } else if (record_.is_flaw()) {
+        describe_flaw();
+    } else if (!has_object()) {
         describe_stray_pointer();
     } else {
         describe_access();
@@ -42,9 +42,7 @@ void FaultDescriber::describe_access() {
         record_.offset >= 0 && static_cast<std::uint64_t>(record_.offset) + site_.size <= binding().size;
     if (record_.fault() == twin_bad_pixel) {
         describe_pixel();
-    } else if (record_.fault() == twin_unwritten_read) {
-        describe_unwritten();
-    } else if (record_.fault() == twin_race) {
+    } else if (record_.is_race()) {
         describe_race();
     } else if (!is_inside) {
         describe_overrun();
@@ -55,36 +53,48 @@ void FaultDescriber::describe_access() {
     }
 }
 
+std::string FaultDescriber::overrun_help(std::int64_t bad_byte) const {
+    const twin::Object& array = object();
+    const std::uint64_t size = binding().size;
+    const std::uint64_t elements = size / array.element_size;
+    const std::uint64_t items = launch_.range.work_items();
+    const bool is_buffer = array.space == twin::Space::global && array.parameter >= 0;
+    if (is_buffer && array.element_size > 1 && size <= items && 4 * items < 5 * size) {
+        return fmt::format("'{}' has about one byte for each work-item, and an element takes {}: a buffer's "
+                           "size is in bytes",
+                           array.name, array.element_size);
+    }
+    if (size % array.element_size != 0) {
+        return fmt::format("{} is no multiple of the {} of an element on the device: compare the type on "
+                           "the host, where a 3-vector must take the room of 4",
+                           base::format_bytes(size), base::format_bytes(array.element_size));
+    }
+    // It has no element of its own, and either indexes by its id or stands in a range that was rounded up.
+    const std::uint64_t id = items_.linear_id(record_.worker);
+    const bool is_spare_item = is_buffer && record_.offset >= 0 && id >= elements && items > elements &&
+                               (index_at(bad_byte) == static_cast<std::int64_t>(id) || items < 2 * elements);
+    if (!is_spare_item) {
+        return fmt::format("check the index, and that '{}' is as large as the kernel assumes", array.name);
+    }
+    const bool is_rounded_up = launch_.range.local && items - elements < items_.group_size();
+    if (!is_rounded_up && size % items == 0 && elements != 0 && items % elements == 0) {
+        return fmt::format("'{}' has {} for each work-item, and its element type {} takes {}: compare that "
+                           "with the type of the host's data",
+                           array.name, base::format_bytes(size / items), array.element_type,
+                           base::format_bytes(array.element_size));
+    }
+    return fmt::format("the launch has {} than '{}' has elements: return early when the id is past the end",
+                       base::counted(items - elements, "more work-item"), array.name);
+}
+
 void FaultDescriber::describe_overrun() {
     const auto end = static_cast<std::int64_t>(binding().size - binding().lead);
     const std::uint64_t elements = binding().size / object().element_size;
-    const std::uint64_t items = launch_.range.work_items();
     const std::int64_t bad_byte = record_.offset < 0 ? offset() : std::max(offset(), end);
-    // It has no element of its own, and either indexes by its id or stands in a range that was rounded up.
-    const std::uint64_t id = items_.linear_id(record_.worker);
-    const bool is_spare_item = record_.offset >= 0 && id >= elements &&
-                               (index_at(bad_byte) == static_cast<std::int64_t>(id) || items < 2 * elements);
-    std::string help =
-        fmt::format("check the index, and that '{}' is as large as the kernel assumes", object().name);
-    const bool has_a_byte_each =
-        object().element_size > 1 && binding().size <= items && 4 * items < 5 * binding().size;
-    if (object().space == twin::Space::global && has_a_byte_each) {
-        help = fmt::format("'{}' has about one byte for each work-item, and an element takes {}: a buffer's "
-                           "size is in bytes",
-                           object().name, object().element_size);
-    } else if (binding().size % object().element_size != 0) {
-        help = fmt::format("{} is no multiple of the {} of an element on the device: compare the type on "
-                           "the host, where a 3-vector must take the room of 4",
-                           base::format_bytes(binding().size), base::format_bytes(object().element_size));
-    } else if (object().space == twin::Space::global && is_spare_item) {
-        help =
-            fmt::format("the launch has {} than '{}' has elements: return early when the id is past the end",
-                        base::counted(items - elements, "more work-item"), object().name);
-    }
     headline(RuleId::out_of_bounds,
              fmt::format("{} {} '{}'", verb(), record_.offset < 0 ? "before the start of" : "past the end of",
                          object().name),
-             help);
+             overrun_help(bad_byte));
     std::string text = fmt::format("{} by {}; ", element(bad_byte), who());
     text += elements == 0
                 ? "no index is valid"
@@ -124,11 +134,18 @@ void FaultDescriber::describe_stray_pointer() {
                                              static_cast<std::uint64_t>(record_.offset), who())}};
 }
 
-void FaultDescriber::describe_member_index() {
-    headline(RuleId::out_of_bounds, fmt::format("went outside the array '{}' in a struct", site_.name),
-             "check the index: it reaches the struct's other members");
-    finding_.details = {{"used", fmt::format("{}[{}] by {}; valid indexes are 0..{}", site_.name,
-                                             record_.offset, who(), site_.size - 1)}};
+void FaultDescriber::describe_inner_index() {
+    if (site_.is_row) {
+        headline(RuleId::out_of_bounds, fmt::format("went outside a row of '{}'", site_.name),
+                 "check the index: it reaches another row. To walk all rows with one index, use a pointer "
+                 "to the first element");
+    } else {
+        headline(RuleId::out_of_bounds, fmt::format("went outside the array '{}' in a struct", site_.name),
+                 "check the index: it reaches other members, or the next struct");
+    }
+    finding_.details = {
+        {"used", fmt::format("{}{}[{}] by {}; valid indexes are 0..{}", site_.name,
+                             site_.is_row ? "[...]" : "", record_.offset, who(), site_.size - 1)}};
 }
 
 void FaultDescriber::describe_pixel() {
@@ -145,28 +162,6 @@ void FaultDescriber::describe_pixel() {
                           : "check the coordinates, or read with a sampler that clamps them");
     finding_.details = {{verb(), fmt::format("pixel ({}) by {}; the image is {}; blocked",
                                              fmt::join(at, ", "), who(), format_size(pixels, dimensions))}};
-}
-
-void FaultDescriber::describe_unwritten() {
-    headline(RuleId::uninitialized_read,
-             fmt::format("read from '{}' what nothing has written", object().name),
-             object().space == twin::Space::local
-                 ? "local memory starts with no value: write it, and pass a barrier, before the read"
-                 : "a new buffer does not start as zeros: write or fill it, or see that the launch before "
-                   "covers it");
-    finding_.details = {
-        {"read",
-         fmt::format("{} by {}{}", element(offset()), who(),
-                     record_.other == twin_copied_unwritten ? "; it is a copy of unwritten memory" : "")}};
-}
-
-void FaultDescriber::describe_unset_variable() {
-    headline(RuleId::uninitialized_read,
-             fmt::format("read the variable '{}' before it had a value", site_.name),
-             "a variable does not start as zero: give it a value where it is declared");
-    finding_.details = {{"read", fmt::format("{} by {}", site_.name, who())}};
-    const twin::Site& declaration = launch_.twin->sites.at(static_cast<std::size_t>(site_.related));
-    finding_.sites.push_back(kernel_site("declared", declaration.place, declaration.column));
 }
 
 } // namespace cleat::check::kernels

@@ -38,6 +38,7 @@ public:
 
     PreparedLaunch run() {
         describe_objects();
+        list_weakenings();
         if (built_.selection.uninitialized) {
             attach_marks();
         }
@@ -53,6 +54,9 @@ public:
                 set_next(about.marks);
                 set_next(cl_ulong4{{about.size, about.offset, about.shadow, about.traits}});
             }
+        }
+        if (built_.variables) {
+            set_next(built_.variables.get());
         }
         return std::move(result_);
     }
@@ -87,6 +91,25 @@ private:
             } else {
                 describe_memory(object, binding, descriptions_[index]);
             }
+        }
+    }
+
+    void list_weakenings() {
+        const twin::Twin& twin = *built_.twin;
+        for (const twin::Weakening& weakening : twin.weakenings) {
+            constexpr std::array checks{Check::bounds, Check::uninitialized, Check::races};
+            result_.weakenings.push_back(
+                {checks.at(static_cast<std::size_t>(weakening.check)), weakening.reason});
+        }
+        if (twin.own_mark_bytes != 0 && !has_room_for_own_marks(twin, command_)) {
+            result_.weakenings.push_back(
+                {Check::uninitialized, "its private arrays and structs count as written, since their marks "
+                                       "would not fit the stack; smaller work-groups would help"});
+        }
+        if (built_.selection.races && command_.launch->work_items() > std::uint64_t{1} << twin_worker_bits) {
+            result_.weakenings.push_back(
+                {Check::races, fmt::format("work-items whose ids differ by a multiple of 2^{} count as one",
+                                           int{twin_worker_bits})});
         }
     }
 
@@ -184,7 +207,7 @@ private:
 
     /// Returns the bytes that all cells take.
     std::uint64_t lay_out_cells() {
-        std::uint64_t total = 0;
+        std::uint64_t total = built_.twin->variables.cells;
         for (const SharedCells& cells : group_by_buffer()) {
             if (!cells.is_written) {
                 continue;

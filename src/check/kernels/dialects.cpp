@@ -34,13 +34,23 @@ std::string device_text(Target target, cl_device_info name) {
     return query_text(driver().clGetDeviceInfo, target.device, name);
 }
 
-/// The options that change the compiler's macros.
+/// The options that may change the compiler's macros: all that set the language, the maths or the optimizer.
 std::string dialect_options(const std::string& options) {
     std::string kept;
     for (const std::string& word : split_words(options)) {
-        kept += word.starts_with("-cl-std") || word == "-cl-fast-relaxed-math" ? word + " " : "";
+        const bool counts = (word.starts_with("-cl-") || word.starts_with("-O")) &&
+                            !word.starts_with("-cl-nv-") && word != "-cl-kernel-arg-info" &&
+                            word.find_first_of("\"'") == std::string::npos;
+        kept += counts ? word + " " : "";
     }
     return kept;
+}
+
+bool is_pocl(Target target) {
+    auto* const platform =
+        query<cl_platform_id>(driver().clGetDeviceInfo, target.device, cl_device_info{CL_DEVICE_PLATFORM});
+    return query_text(driver().clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_NAME}) ==
+           "Portable Computing Language";
 }
 
 std::string dialect_key(Target target, const std::string& options) {
@@ -58,21 +68,11 @@ std::string run_probe(Target target, const std::string& options, const std::vect
     source += ";\n__kernel void probe(__global char* out) {\n"
               "    out[get_global_id(0)] = get_global_id(0) < sizeof(probe_text) ? "
               "probe_text[get_global_id(0)] : 0;\n}\n";
-    const Shared<cl_kernel> kernel = build_kernel(target, source, dialect_options(options), "probe");
+    const Shared<cl_kernel> kernel = build_kernel(target, source, dialect_options(options) + "-w", "probe");
 
     const std::size_t size = 1 << 15;
     std::string text(size, '\0');
-    const auto queue = own(driver().clCreateCommandQueue(target.context, target.device, 0, nullptr),
-                           driver().clReleaseCommandQueue);
-    const auto buffer =
-        own(driver().clCreateBuffer(target.context, CL_MEM_READ_WRITE, size, nullptr, nullptr),
-            driver().clReleaseMemObject);
-    cl_mem out = buffer.get();
-    if (driver().clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &out) != CL_SUCCESS ||
-        driver().clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &size, nullptr, 0, nullptr,
-                                        nullptr) != CL_SUCCESS ||
-        driver().clEnqueueReadBuffer(queue.get(), out, CL_TRUE, 0, size, text.data(), 0, nullptr, nullptr) !=
-            CL_SUCCESS) {
+    if (!fill_by_kernel(target, kernel.get(), size, size, text.data())) {
         throw CannotCheck{"the device did not tell which macros its compiler has"};
     }
     return text.substr(0, text.find('\0'));
@@ -111,7 +111,7 @@ Shared<cl_kernel> build_kernel(Target target, const std::string& source, const s
     if (program) {
         status = driver().clBuildProgram(program.get(), 1, &target.device, options.c_str(), nullptr, nullptr);
     }
-    auto kernel =
+    const auto kernel =
         own(status == CL_SUCCESS ? driver().clCreateKernel(program.get(), name.c_str(), &status) : nullptr,
             driver().clReleaseKernel);
     if (!kernel) {
@@ -120,7 +120,25 @@ Shared<cl_kernel> build_kernel(Target target, const std::string& source, const s
         throw CannotCheck{fmt::format("the driver did not build it with checks: {}{}",
                                       base::describe_status(status), first_error(log))};
     }
-    return kernel;
+    // Intel's runtime makes no second kernel from a program that has been released.
+    return {kernel.get(), [program, kernel](cl_kernel) {}};
+}
+
+Shared<cl_mem> fill_by_kernel(Target target, cl_kernel kernel, std::size_t items, std::size_t bytes,
+                              void* copy) {
+    const auto queue = own(driver().clCreateCommandQueue(target.context, target.device, 0, nullptr),
+                           driver().clReleaseCommandQueue);
+    const auto buffer =
+        own(driver().clCreateBuffer(target.context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr),
+            driver().clReleaseMemObject);
+    cl_mem out = buffer.get();
+    const bool has_run = buffer && driver().clSetKernelArg(kernel, 0, sizeof(cl_mem), &out) == CL_SUCCESS &&
+                         driver().clEnqueueNDRangeKernel(queue.get(), kernel, 1, nullptr, &items, nullptr, 0,
+                                                         nullptr, nullptr) == CL_SUCCESS &&
+                         (copy != nullptr ? driver().clEnqueueReadBuffer(queue.get(), out, CL_TRUE, 0, bytes,
+                                                                         copy, 0, nullptr, nullptr)
+                                          : driver().clFinish(queue.get())) == CL_SUCCESS;
+    return has_run ? buffer : nullptr;
 }
 
 twin::Dialect Dialects::of(Target target, const std::string& build_options) {
@@ -136,7 +154,8 @@ twin::Dialect Dialects::of(Target target, const std::string& build_options) {
         known_[key] = *macros;
     }
     return {known_[key],
-            query<cl_uint>(driver().clGetDeviceInfo, target.device, cl_device_info{CL_DEVICE_ADDRESS_BITS})};
+            query<cl_uint>(driver().clGetDeviceInfo, target.device, cl_device_info{CL_DEVICE_ADDRESS_BITS}),
+            is_pocl(target)};
 }
 
 bool Dialects::learn(Target target, const std::string& build_options, const std::vector<std::string>& names) {

@@ -15,6 +15,11 @@ struct Target {
 Shared<cl_kernel> build_kernel(Target target, const std::string& source, const std::string& options,
                                const std::string& name);
 
+/// Runs a kernel whose one parameter is a new buffer of `bytes`, and waits for it. Returns the buffer, or
+/// null on any failure. `copy` gets its content, unless it is null.
+Shared<cl_mem> fill_by_kernel(Target target, cl_kernel kernel, std::size_t items, std::size_t bytes,
+                              void* copy);
+
 /// The macros of each device's compiler. A small kernel asks for them, once.
 class Dialects {
 public:

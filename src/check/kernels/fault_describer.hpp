@@ -6,6 +6,10 @@
 
 namespace cleat::check::kernels {
 
+inline std::uint64_t bit_field(std::uint64_t value, unsigned shift, unsigned width) {
+    return value >> shift & ((std::uint64_t{1} << width) - 1);
+}
+
 struct FaultRecord {
     std::uint32_t key = 0;
     std::uint32_t count = 0;
@@ -13,15 +17,19 @@ struct FaultRecord {
     std::int64_t offset = 0;
     std::uint64_t other = 0;
 
-    std::uint32_t fault() const { return key >> twin_fault_shift; }
-    std::uint32_t object() const { return (key & ((1U << twin_fault_shift) - 1)) >> twin_object_shift; }
-    std::uint32_t site() const { return key & ((1U << twin_object_shift) - 1); }
+    std::uint32_t fault() const { return key >> twin_key_fault_shift; }
+    std::uint64_t fate() const { return bit_field(key, twin_key_fate_shift, twin_key_fate_bits); }
+    std::uint64_t object() const { return bit_field(key, twin_key_object_shift, twin_key_object_bits); }
+    std::uint64_t site() const { return bit_field(key, 0, twin_key_site_bits); }
+
+    bool is_race() const { return fault() == twin_race || fault() == twin_unfenced_race; }
+    bool is_flaw() const { return fault() == twin_unwritten_read || fault() == twin_unset_read; }
+
+    // Of a flaw.
+    std::uint64_t detail() const { return other & twin_detail_mask; }
+    std::uint64_t use() const { return other >> twin_use_shift; }
 };
 static_assert(sizeof(FaultRecord) == twin_record_words * sizeof(std::uint32_t));
-
-inline std::uint64_t bit_field(std::uint64_t value, unsigned shift, unsigned width) {
-    return value >> shift & ((std::uint64_t{1} << width) - 1);
-}
 
 inline Site kernel_site(std::string role, const twin::SourceLine& place, std::uint32_t column,
                         std::string note = {}) {
@@ -42,6 +50,7 @@ public:
     Finding describe();
 
 private:
+    bool has_object() const { return record_.object() < launch_.bindings.size(); }
     const twin::Object& object() const { return launch_.twin->objects[record_.object()]; }
     const Binding& binding() const { return launch_.bindings[record_.object()]; }
     std::string verb() const { return site_.writes ? "wrote" : "read"; }
@@ -67,18 +76,28 @@ private:
 
     Site object_site() const;
     void describe_access();
+    std::string overrun_help(std::int64_t bad_byte) const;
     void describe_overrun();
     void describe_misalignment();
     void describe_mode();
     void describe_stray_pointer();
-    void describe_member_index();
+    void describe_inner_index();
     void describe_pixel();
+
+    void describe_flaw();
     void describe_unwritten();
-    void describe_unset_variable();
+    void describe_unset();
 
     /// The worker that a race cell names, if its number is whole.
     std::optional<std::uint64_t> worker_in(std::uint64_t cell) const;
-    std::string race_help(bool is_across) const;
+    std::string race_help(bool is_across, bool has_copy) const;
+
+    /// The other side of a race.
+    struct Rival {
+        std::string name = "another work-item";
+        bool is_across = false; ///< it is in another work-group
+    };
+    Rival rival(bool has_read) const;
     void describe_race();
     void describe_divergence();
 

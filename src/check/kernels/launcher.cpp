@@ -92,6 +92,12 @@ std::optional<std::string> Launcher::launch_best_twin(const KernelRecord& record
         return "an extension function has set one of its arguments";
     }
     const std::shared_ptr<Twins> twins = programs_.twins_of(*kernel.program);
+    const Target target{static_cast<cl_context>(command.queue->context->handle),
+                        command.queue->device.handle};
+    const std::shared_ptr<const twin::Twin> draft = twins->draft(target, kernel.name, *wanted).twin;
+    if (const auto sharer = programs_.unchecked_sharer(*twins, target, *draft, *wanted)) {
+        return fmt::format("it shares program-scope variables with '{}', which is not checked", *sharer);
+    }
     std::string reason;
     for (const Form& form : forms_for(*wanted)) {
         try {
@@ -110,7 +116,9 @@ std::optional<std::string> Launcher::launch_best_twin(const KernelRecord& record
             reason = reason.empty() ? error.what() : reason;
         }
     }
-    return reason;
+    return reason + (draft->variables.users.size() > 1
+                         ? "; its program-scope variables are now apart from those of checked kernels"
+                         : "");
 }
 
 std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const KernelRecord& record,

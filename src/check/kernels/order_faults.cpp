@@ -11,7 +11,10 @@ std::optional<std::uint64_t> FaultDescriber::worker_in(std::uint64_t cell) const
     return fits ? std::optional{bit_field(cell, 0, twin_worker_bits)} : std::nullopt;
 }
 
-std::string FaultDescriber::race_help(bool is_across) const {
+std::string FaultDescriber::race_help(bool is_across, bool has_copy) const {
+    if (record_.fault() == twin_unfenced_race) {
+        return "the barrier between the two orders only local memory: add CLK_GLOBAL_MEM_FENCE to its flags";
+    }
     for (std::size_t index = 0; index < launch_.bindings.size(); ++index) {
         const Binding& other = launch_.bindings[index];
         if (index != record_.object() && other.root != nullptr && other.root == binding().root &&
@@ -25,40 +28,59 @@ std::string FaultDescriber::race_help(bool is_across) const {
         return "work-groups cannot wait for each other: use an atomic, give each its own elements, or use "
                "two launches";
     }
+    if (has_copy) {
+        return "any work-item may copy any element: put a barrier before an async copy, and "
+               "wait_group_events after it";
+    }
     return fmt::format(
         "put barrier({}) between the two, or use an atomic; a barrier without that flag does not order them",
         object().space == twin::Space::local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE");
 }
 
-void FaultDescriber::describe_race() {
-    const bool other_read = bit_field(record_.other, twin_generation_shift, 1) != 0;
-    const std::uint64_t payload =
-        bit_field(record_.other, twin_payload_shift, twin_generation_shift - twin_payload_shift);
-    const std::uint64_t partner = payload & twin_unknown_partner;
-    const std::optional<std::uint64_t> other = worker_in(record_.other);
-    bool is_across = other && items_.group_of(*other) != items_.group_of(record_.worker);
-    std::string other_name = "a work-item";
-    if (other_read && !is_across && (payload & twin_across_groups) != 0) {
-        is_across = true;
-    } else if (other_read && other == record_.worker) {
-        if (partner != twin_unknown_partner) {
-            other_name = items_.name(items_.beside(record_.worker, partner - 1));
-        }
-    } else if (other) {
-        other_name = items_.name(*other);
+FaultDescriber::Rival FaultDescriber::rival(bool has_read) const {
+    const std::uint64_t cell = record_.other;
+    const std::optional<std::uint64_t> named = worker_in(cell);
+    if (named && items_.group_of(*named) != items_.group_of(record_.worker)) {
+        return {items_.name(*named), true};
     }
+    // The race may be with an access that the cell only tells of.
+    const bool tells_of_group =
+        has_read ? bit_field(cell, twin_across_shift, twin_across_bits) != 0
+                 : bit_field(cell, twin_history_shift, twin_history_bits) == twin_shared_across;
+    if (tells_of_group && record_.fault() != twin_unfenced_race) {
+        return {"a work-item", true};
+    }
+    if (named && named != record_.worker) {
+        return {items_.name(*named)};
+    }
+    const std::uint64_t partner = has_read ? bit_field(cell, twin_partner_shift, twin_partner_bits) : 0;
+    return named && partner != 0 && partner != twin_unknown_partner
+               ? Rival{items_.name(items_.beside(record_.worker, partner - 1))}
+               : Rival{};
+}
+
+void FaultDescriber::describe_race() {
+    const bool has_read = (record_.other >> twin_generation_shift & twin_witness_read) != 0;
+    const std::vector<twin::Site>& sites = launch_.twin->sites;
+    const std::uint64_t index = bit_field(record_.other, twin_site_shift, twin_site_bits);
+    const twin::Site* other_site =
+        index < std::min<std::uint64_t>(sites.size(), twin_unknown_site) ? &sites[index] : nullptr;
+    const bool is_copy = site_.name.starts_with("async_");
+    const bool other_is_copy = other_site != nullptr && other_site->name.starts_with("async_");
+    const Rival other = rival(has_read);
+
     headline(RuleId::data_race,
              fmt::format("{} '{}' while another work-item {} it", verb(), object().name,
-                         other_read ? "read" : "wrote"),
-             race_help(is_across));
-    finding_.details = {{verb(), fmt::format("{} by {}", element(offset()), who())}};
-    const std::string note = fmt::format("{} by {}{}", other_read ? "read" : "written", other_name,
-                                         is_across ? " of another work-group" : "");
-    const std::uint64_t site =
-        bit_field(record_.other, twin_site_shift, twin_payload_shift - twin_site_shift);
-    if (site < std::min<std::uint64_t>(launch_.twin->sites.size(), twin_unknown_site)) {
-        finding_.sites.push_back(
-            kernel_site("also", launch_.twin->sites[site].place, launch_.twin->sites[site].column, note));
+                         has_read ? "read" : "wrote"),
+             race_help(other.is_across, is_copy || other_is_copy));
+    finding_.severity = record_.fault() == twin_unfenced_race ? Severity::warning : Severity::error;
+    finding_.details = {
+        {verb(), fmt::format("{} by {}{}", element(offset()), is_copy ? "the work-group of " : "", who())}};
+    const std::string note =
+        fmt::format("{} by {}{}", has_read ? "read" : "written", other_is_copy ? "an async copy" : other.name,
+                    other.is_across ? " of another work-group" : "");
+    if (other_site != nullptr) {
+        finding_.sites.push_back(kernel_site("also", other_site->place, other_site->column, note));
     } else {
         finding_.details.push_back({"also", note});
     }
@@ -81,7 +103,8 @@ void FaultDescriber::describe_divergence() {
     const std::string other =
         items_.name(items_.beside(record_.worker, bit_field(record_.other, 0, twin_lane_bits)));
     if (const std::uint64_t at = record_.other >> twin_lane_bits; at == twin_at_end) {
-        finding_.details.push_back({"skipped", fmt::format("by {}, which returned", other)});
+        finding_.details.push_back(
+            {"skipped", fmt::format("by {}, which went on to the end without it", other)});
     } else {
         const twin::Site& elsewhere = launch_.twin->sites.at(at - 1);
         finding_.sites.push_back(kernel_site("skipped", elsewhere.place, elsewhere.column,

@@ -66,6 +66,16 @@ std::optional<twin::Selection> Programs::selection_for(const Kernel& kernel) con
                            checks_.has(Check::barriers)};
 }
 
+std::optional<std::string> Programs::unchecked_sharer(Twins& twins, Target target, const twin::Twin& twin,
+                                                      twin::Selection selection) const {
+    for (const std::string& user : twin.variables.users) {
+        if (!choice_.chooses(user) || !twins.draft(target, user, selection).twin->error.empty()) {
+            return user;
+        }
+    }
+    return std::nullopt;
+}
+
 void Programs::built(const std::shared_ptr<Program>& program) {
     std::vector<ProgramSource> inputs;
     inputs.reserve(program->inputs.size());

@@ -23,6 +23,11 @@ public:
     /// The checks that a kernel's twin is to have. Nothing if `--kernel` or `--checks` leaves it out.
     std::optional<twin::Selection> selection_for(const Kernel& kernel) const;
 
+    /// Twins and originals have program-scope variables of their own, so all kernels that use any must be one
+    /// or the other. Returns such a kernel that can have no twin.
+    std::optional<std::string> unchecked_sharer(Twins& twins, Target target, const twin::Twin& twin,
+                                                twin::Selection selection) const;
+
 private:
     void remember_binaries(const Call& call);
 

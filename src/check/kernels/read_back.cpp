@@ -52,6 +52,24 @@ Gaps find_gaps(const ReadBack& read, const std::uint8_t* marks) {
     return gaps;
 }
 
+/// `first` is the first element that is missing.
+std::string help_for_gap(const LaunchRecord& launch, std::int64_t first) {
+    const auto items = static_cast<std::int64_t>(launch.range.work_items());
+    if (first == items) {
+        return fmt::format("launch enough work-items of '{}' to cover them, fill the buffer first, or read "
+                           "back less",
+                           launch.kernel);
+    }
+    if (first > 0 && first % items == 0) {
+        return fmt::format("the work-items of '{}' covered {} elements each: see whether a division rounds "
+                           "their share, or their number, down",
+                           launch.kernel, first / items);
+    }
+    return fmt::format("see which indexes and conditions of '{}' leave them out, fill the buffer first, or "
+                       "read back less",
+                       launch.kernel);
+}
+
 Finding describe_gaps(const ReadBack& read, const Gaps& gaps, bool is_copied) {
     const LaunchRecord& launch = *read.writer.launch;
     const twin::Object& object = launch.twin->objects[read.writer.object];
@@ -75,9 +93,7 @@ Finding describe_gaps(const ReadBack& read, const Gaps& gaps, bool is_copied) {
                   launch.site()},
         .help = is_copied ? fmt::format("kernel '{}' stored them unchanged: write what it copies from first",
                                         launch.kernel)
-                          : fmt::format("launch enough work-items of '{}' to cover them, fill the buffer "
-                                        "first, or read back less",
-                                        launch.kernel),
+                          : help_for_gap(launch, first),
         .kernel = launch.kernel};
     if (gaps.count > 1) {
         finding.details.push_back({"also", base::counted(gaps.count - 1, "more range")});

@@ -65,6 +65,16 @@ std::string inherited_options(const std::vector<std::string>& options) {
     return kept;
 }
 
+bool has_room_for_own_marks(const twin::Twin& twin, const Command& command) {
+    constexpr std::uint64_t spare_stack_bytes = 1 << 20;
+    const Device& device = command.queue->device;
+    const std::optional<Size3>& local = command.launch->local;
+    const std::uint64_t lanes =
+        local ? (*local)[0] * (*local)[1] * (*local)[2]
+              : std::min<std::uint64_t>(command.launch->work_items(), device.max_group_size);
+    return (device.type & CL_DEVICE_TYPE_CPU) == 0 || lanes * twin.own_mark_bytes <= spare_stack_bytes;
+}
+
 std::string launch_options(const twin::Twin& twin, const Command& command, CompilerTraits compiler,
                            Form form) {
     const Kernel& kernel = *command.launch->kernel;
@@ -75,10 +85,11 @@ std::string launch_options(const twin::Twin& twin, const Command& command, Compi
     const bool has_shadows = form.selection.uninitialized || form.selection.races;
     const bool unrolls = !form.is_flat && !(is_cpu && has_shadows);
     return fmt::format(" -w -DTWIN_GROUP_IN_LOCAL={:d} -DTWIN_MAY_CALL={:d} -DTWIN_BRANCHES={:d}"
-                       " -DTWIN_UNROLLS={:d} -DTWIN_SVM={:d} -DTWIN_MODES={:d}{}{}",
+                       " -DTWIN_UNROLLS={:d} -DTWIN_SVM={:d} -DTWIN_MODES={:d} -DTWIN_OWN_MARKS={:d}{}{}",
                        form.group_in_local, may_call, may_call && is_cpu, unrolls, kernel.reaches_svm,
-                       may_break_mode(twin, kernel), lane_masks(twin, command),
-                       register_limit(*command.launch, compiler));
+                       may_break_mode(twin, kernel),
+                       twin.own_mark_bytes != 0 && has_room_for_own_marks(twin, command),
+                       lane_masks(twin, command), register_limit(*command.launch, compiler));
 }
 
 Memory* memory_of(const twin::Object& object, const Kernel& kernel) {

@@ -28,6 +28,9 @@ std::string inherited_options(const std::vector<std::string>& options);
 std::string launch_options(const twin::Twin& twin, const Command& command, CompilerTraits compiler,
                            Form form);
 
+/// A CPU keeps the private memory of a whole work-group on one thread's stack.
+bool has_room_for_own_marks(const twin::Twin& twin, const Command& command);
+
 /// The memory behind an object that is a parameter, or null.
 Memory* memory_of(const twin::Object& object, const Kernel& kernel);
 

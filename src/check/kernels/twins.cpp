@@ -111,6 +111,22 @@ BuiltTwin Twins::build(Entry& entry, const Command& command, Form form, Counter&
     return {entry.draft.twin, kernel, form.selection, form.group_in_local, is_new};
 }
 
+Shared<cl_mem> Twins::variables_for(const BuiltTwin& built, Target target) {
+    const std::lock_guard lock{variables_mutex_};
+    Shared<cl_mem>& buffer = variables_[target.device];
+    if (!buffer) {
+        auto* const program = query<cl_program>(driver().clGetKernelInfo, built.kernel.get(),
+                                                cl_kernel_info{CL_KERNEL_PROGRAM});
+        const auto initializer =
+            own(driver().clCreateKernel(program, twin::initializer_name, nullptr), driver().clReleaseKernel);
+        buffer = fill_by_kernel(target, initializer.get(), 1, built.twin->variables.bytes, nullptr);
+    }
+    if (!buffer) {
+        throw CannotCheck{"the device did not give its program-scope variables their values"};
+    }
+    return buffer;
+}
+
 bool Twins::is_outdated(const Entry& entry, Target target) {
     const std::lock_guard macros_lock{macros_mutex_};
     bool& is_settled = macros_are_settled_[target.device];
@@ -128,7 +144,11 @@ BuiltTwin Twins::get(const Command& command, Form form, Counter& compilations) {
         const std::shared_ptr<Entry> entry =
             rewritten(target_of(command), command.launch->kernel->name, form.selection);
         try {
-            return build(*entry, command, form, compilations);
+            BuiltTwin built = build(*entry, command, form, compilations);
+            if (built.twin->variables.bytes != 0) {
+                built.variables = variables_for(built, target_of(command));
+            }
+            return built;
         } catch (const CannotCheck&) {
             if (!is_outdated(*entry, target_of(command))) {
                 throw;

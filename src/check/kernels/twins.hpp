@@ -13,6 +13,7 @@ struct BuiltTwin {
     twin::Selection selection;
     bool group_in_local = false; ///< or else in global memory
     bool is_new = false;         ///< it has not been launched yet
+    Shared<cl_mem> variables;    ///< the program-scope ones, if it uses any
 };
 
 /// The twins of one program, made as its kernels are used. Failures are remembered too. Any thread may use
@@ -47,6 +48,9 @@ private:
     std::shared_ptr<Entry> rewritten(Target target, const std::string& kernel, twin::Selection selection);
     static BuiltTwin build(Entry& entry, const Command& command, Form form, Counter& compilations);
 
+    /// The first twin that needs the buffer fills it.
+    Shared<cl_mem> variables_for(const BuiltTwin& built, Target target);
+
     /// Whether a twin that failed is outdated by what the device has now told of its macros.
     bool is_outdated(const Entry& entry, Target target);
 
@@ -57,6 +61,8 @@ private:
     std::map<std::tuple<cl_device_id, std::string, bool, bool, bool>, std::shared_ptr<Entry>> entries_;
     std::recursive_mutex macros_mutex_;
     std::map<cl_device_id, bool> macros_are_settled_;
+    std::recursive_mutex variables_mutex_;
+    std::map<cl_device_id, Shared<cl_mem>> variables_;
 };
 
 /// Bytes of group memory for a launch: those of the twin's local variables, and of its local arguments.

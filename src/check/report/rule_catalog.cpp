@@ -82,8 +82,9 @@ production.
 
 The host checks report reading back, or mapping for reading, bytes that no write, fill, copy, mapping or
 launch can have written. A copy takes unwritten bytes along. To them, a launch writes all of every buffer that
-it may write. The check `uninitialized` knows which bytes a launch wrote, and also reports reads in kernels.
-It reports a private variable, too, where a work-item uses it and it cannot have a value yet.
+it may write. The check `uninitialized` knows which bytes a launch wrote, and also follows what a kernel
+reads from unwritten buffers, local memory and private variables. It reports such a value where it decides a
+branch or an address, or is stored in global memory. One that is dropped is silent.
 
 Memory that is shared with OpenGL, fine-grained SVM, and CL_MEM_USE_HOST_PTR memory count as written.
 A fresh CL_MEM_ALLOC_HOST_PTR buffer may be mapped for reading, if a transfer then uses that memory.
@@ -140,7 +141,8 @@ that: 100 or more launches of a single work-item in a row, and 256 or more work-
 Launch once, with a work-item for each turn of the loop. Pass a local size of 64 or more, or NULL.)"},
     {RuleId::out_of_bounds, "error", "A kernel reads or writes outside an array",
      R"(The access lies outside the buffer or array that its pointer came from. It may damage other data or reset
-the driver. The check `bounds` blocks it, and the program goes on.
+the driver. The check `bounds` blocks it, and the program goes on. A subscript that leaves its row, or its
+array in a struct, is reported too.
 
 Where the launch is rounded up to whole work-groups, let the extra work-items return early.)"},
     {RuleId::misaligned_access, "error", "A kernel's pointer is not aligned for its type",
@@ -156,7 +158,8 @@ argument: one for reading that is CL_MEM_WRITE_ONLY, or the reverse.
 Create buffers that trade places, or that a kernel updates, with CL_MEM_READ_WRITE.)"},
     {RuleId::data_race, "error", "Two work-items use the same memory, and one writes it",
      R"(Nothing orders work-items, except a barrier within their group. The result depends on the device and on
-timing. The check `races` reports both work-items.
+timing. The check `races` reports both work-items. A plain store races with an atomic, and an async copy with
+every work-item of its group. Where a barrier lacks only CLK_GLOBAL_MEM_FENCE, the race is a warning.
 
 Put a barrier between the accesses, use an atomic function, or split the work into two launches.)"},
     {RuleId::barrier_divergence, "error", "Only some work-items of a group reach a barrier",

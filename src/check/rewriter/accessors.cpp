@@ -24,6 +24,7 @@ std::string define_accessor(Preamble& preamble, std::string_view kind, const Sha
     const std::string_view qualifier = shape.is_volatile ? "volatile " : "";
     fill("$MEMORY", fmt::format("{}__$SPACE {}*", qualifier, shape.memory_type));
     fill("$ELEMENT", fmt::format("{}__$SPACE {}*", qualifier, shape.element_type));
+    fill("$PARTS", shape.parts.text(shape.alignment >= 4));
     fill("$VALUE", shape.value_type);
     fill("$SPACE", space_name(shape.space));
     return preamble.declare(kind, text);
@@ -38,21 +39,16 @@ std::string for_spans(const Shape& shape, std::string_view step) {
     return text;
 }
 
-std::string hull_of(const Shape& shape) {
-    const std::uint64_t start = shape.spans.front().start;
-    return fmt::format("{}, {}", start, shape.spans.back().start + shape.spans.back().size - start);
-}
-
 std::string note_reads(const Shape& shape, bool is_alone) {
     std::string notes = for_spans(shape, "    twin_note_read_$SPACE(item, place, {0}, {1});\n");
     if (!shape.is_volatile || !is_alone || !is_shared(shape.space)) {
         return notes;
     }
-    // A volatile load is how a work-item polls a flag.
+    // Programs read volatile global memory in place of an atomic load, and that never races.
     if (shape.space == Space::local) {
-        return "    if (TWIN_LOCAL_FLAGS) twin_synchronize(item, false);\n" + notes;
+        return (shape.is_polled ? "    if (TWIN_LOCAL_FLAGS) twin_synchronize(item, false);\n" : "") + notes;
     }
-    return "    twin_synchronize(item, true);\n";
+    return shape.is_polled ? "    twin_synchronize(item, true);\n" : "";
 }
 
 /// Returns the value, or zero if the access is blocked. Where branches are dear, it does without if it can.
@@ -93,11 +89,6 @@ std::string store_value(const Shape& shape) {
     return text.empty() ? "    *($MEMORY)place.at = value;\n" : text;
 }
 
-std::string mark_spans(const Shape& shape, std::string_view mark) {
-    return for_spans(shape, fmt::format("    twin_mark_$SPACE(item, place, {{0}}, {{1}}, {}, {});\n",
-                                        shape.granule() >= 4, mark));
-}
-
 std::string define_fetch(Preamble& preamble, const Shape& shape) {
     return define_accessor(
         preamble, "fetch", shape,
@@ -106,10 +97,13 @@ std::string define_fetch(Preamble& preamble, const Shape& shape) {
             fetch_value(shape) + "}\n");
 }
 
-std::string check_read(const Shape& shape, bool carries) {
-    return fmt::format(fmt::runtime(carries ? "    *mark = twin_mark_at_$SPACE(item, place, {});\n"
-                                            : "    twin_require_written_$SPACE(item, place, {});\n"),
-                       hull_of(shape));
+constexpr std::string_view flaw_parameter = ", __private uint* flaw";
+constexpr std::string_view give_flaw = "    *flaw = twin_flaw_at_$SPACE(item, place, $PARTS);\n";
+
+std::string_view write_name(Write write) {
+    constexpr std::array<std::string_view, 5> names{"", "twin_stores", "twin_counts", "twin_merges",
+                                                    "twin_signals"};
+    return names.at(static_cast<std::size_t>(write));
 }
 
 } // namespace
@@ -125,6 +119,19 @@ std::string Preamble::declare(std::string_view kind, const std::string& declarat
     return entry->second;
 }
 
+Parts Parts::narrowed(const std::vector<unsigned>& lanes) const {
+    std::uint32_t named = 0;
+    for (const unsigned lane : lanes) {
+        named |= lane < count ? 1U << lane : 0;
+    }
+    return {size, count, lanes.empty() ? mask : mask & named, padding};
+}
+
+std::string Parts::text(bool starts_at_word) const {
+    return fmt::format("twin_parts({}, {}, {}, {}, {})", size, count, mask, padding,
+                       starts_at_word && size % 4 == 0);
+}
+
 std::uint64_t Shape::granule() const {
     std::uint64_t bits = alignment;
     for (const ByteSpan span : spans) {
@@ -133,28 +140,28 @@ std::uint64_t Shape::granule() const {
     return bits & (~bits + 1);
 }
 
-std::string define_load(Preamble& preamble, const Shape& shape, bool carries) {
+std::string define_load(Preamble& preamble, const Shape& shape, bool gives_flaw) {
     const std::string fetch = define_fetch(preamble, shape);
     return define_accessor(preamble, "load", shape,
                            fmt::format("TWIN_INLINE $VALUE @($ADDRESS{}) {{\n"
                                        "    const TwinPlace_$SPACE place = $LOCATE, true, false);\n"
                                        "{}{}    return {}(item, pointer, step, place);\n}}\n",
-                                       carries ? ", __private uint* mark" : "", note_reads(shape, true),
-                                       check_read(shape, carries), fetch));
+                                       gives_flaw ? flaw_parameter : "", note_reads(shape, true),
+                                       gives_flaw ? give_flaw : "", fetch));
 }
 
-std::string define_open(Preamble& preamble, const Shape& shape, bool reads) {
+std::string define_open(Preamble& preamble, const Shape& shape, bool reads, bool gives_flaw) {
     std::string load = shape.lanes.empty() ? "" : "    *value = 0;\n";
     if (reads) {
         load = fmt::format("{}{}    *value = {}(item, pointer, step, place);\n", note_reads(shape, false),
-                           check_read(shape, false), define_fetch(preamble, shape));
+                           gives_flaw ? give_flaw : "", define_fetch(preamble, shape));
     }
     return define_accessor(preamble, "open", shape,
                            fmt::format("TWIN_INLINE __private $VALUE* @($ADDRESS, __private "
-                                       "TwinPlace_$SPACE* opened, __private $VALUE* value) {{\n"
+                                       "TwinPlace_$SPACE* opened, __private $VALUE* value{}) {{\n"
                                        "    const TwinPlace_$SPACE place = $LOCATE, {}, true);\n"
                                        "{}    *opened = place;\n    return value;\n}}\n",
-                                       reads, load));
+                                       gives_flaw ? flaw_parameter : "", reads, load));
 }
 
 std::string define_close(Preamble& preamble, const Shape& shape) {
@@ -165,24 +172,25 @@ std::string define_close(Preamble& preamble, const Shape& shape) {
     return define_accessor(
         preamble, "close", shape,
         fmt::format("TWIN_INLINE void @(__private TwinItem* item, TwinPlace_$SPACE place, $VALUE value, uint "
-                    "mark) {{\n"
-                    "    if (!place.is_admitted) return;\n    $VALUE bytes = value;\n{}{}{}}}\n",
-                    notes, mark_spans(shape, "mark == twin_written ? twin_written : twin_copied_unwritten"),
-                    store_value(shape)));
+                    "flaw, uint use) {{\n"
+                    "    if (!place.is_admitted) return;\n    $VALUE bytes = value;\n{}"
+                    "    twin_set_flaw_$SPACE(item, place, $PARTS, flaw, use);\n{}}}\n",
+                    notes, store_value(shape)));
 }
 
 std::string define_admit(Preamble& preamble, const Shape& shape, const Effect& effect) {
     std::string steps;
     if (effect.reads) {
-        steps += (effect.is_atomic ? "" : note_reads(shape, false)) + check_read(shape, false);
+        steps += effect.is_atomic ? "" : note_reads(shape, false);
+        steps += "    twin_use(item, twin_flaw_at_$SPACE(item, place, $PARTS), 0);\n";
     }
-    if (effect.writes && !effect.kind.empty()) {
+    if (effect.writes && effect.write != Write::none) {
         steps += for_spans(
             shape, fmt::format("    twin_note_write_$SPACE(item, place, {{0}}, {{1}}, {}, false, 0);\n",
-                               effect.kind));
+                               write_name(effect.write)));
     }
     if (effect.writes) {
-        steps += mark_spans(shape, "twin_written");
+        steps += "    twin_set_flaw_$SPACE(item, place, $PARTS, 0, 0);\n";
     }
     if (effect.acquires) {
         steps += fmt::format("    twin_synchronize(item, {});\n", shape.space != Space::local);

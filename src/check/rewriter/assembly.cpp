@@ -1,6 +1,6 @@
 // Inline PTX. One load, store or atomic on global memory is understood; the rest must keep to registers.
 #include "check/twin/layout.h"
-#include "rewrite.hpp"
+#include "steps.hpp"
 
 #include <llvm/Support/Regex.h>
 
@@ -44,9 +44,10 @@ void check_instruction(Rewrite& rewrite, const clang::GCCAsmStmt& statement, llv
     const Effect effect{.reads = operation != "st",
                         .writes = operation != "ld",
                         .is_atomic = is_ordered,
-                        .kind = is_ordered ? "" : "twin_stores",
-                        .acquires = is_ordered && (operation == "ld" || operation == "atom")};
-    const Shape shape{.size = size, .alignment = size, .spans = {{0, size}}};
+                        .write = is_ordered ? Write::none : Write::stores,
+                        .acquires = is_ordered && (operation == "ld" || operation == "atom") &&
+                                    (modifiers.contains(".acq") || rewrite.flow.decides_branch(statement))};
+    const Shape shape{.size = size, .alignment = size, .spans = {{0, size}}, .parts = {.size = size}};
     const std::string admitted = rewrite.add_variable("TwinPlace_global", "place");
     const std::string address =
         enter_access(rewrite, statement, place_behind(rewrite, pointer), shape, effect);
@@ -87,7 +88,8 @@ void check_assembly(Rewrite& rewrite, const clang::GCCAsmStmt& statement) {
         check_instruction(rewrite, statement, text);
     }
     if (text.contains("bar") || text.contains("fence")) {
-        rewrite.syncs_items = true;
+        rewrite.ordering.mends_fences = true;
+        note_wait(rewrite, statement, Ordering::Wait::Scope::group, "the inline assembly");
         rewrite.source.insert(rewrite.source.before(statement.getBeginLoc()),
                               "if (twin_synchronize(twin_item, false), 0) {} else ");
     }

@@ -1,5 +1,5 @@
 // The built-in functions that reach memory, or that order work-items.
-#include "rewrite.hpp"
+#include "steps.hpp"
 
 namespace cleat::check::rewriter {
 namespace {
@@ -12,7 +12,8 @@ Shape plain_bytes(Space space, std::uint64_t size, std::uint64_t alignment) {
     return {.space = space,
             .size = size,
             .alignment = static_cast<std::uint32_t>(alignment),
-            .spans = {{0, size}}};
+            .spans = {{0, size}},
+            .parts = {.size = size}};
 }
 
 /// Lets the call happen only if its pointer argument is admitted.
@@ -24,7 +25,7 @@ void admit_call(Rewrite& rewrite, const clang::CallExpr& call, const Place& plac
                                               enter_access(rewrite, call, place, shape, effect), admitted);
     rewrite.source.replace(place.base,
                            fmt::format("({}){}.at", rewrite.types.name(place.base->getType()), admitted));
-    rewrite.source.replace(&call, guarded_call(rewrite, call, condition, otherwise));
+    rewrite.source.replace(&call, guarded_call(rewrite, call, condition, place.base, otherwise));
 }
 
 /// vloadN, vstoreN and their forms for halves, whose last two arguments are an offset and a pointer.
@@ -44,25 +45,51 @@ void check_vector_call(Rewrite& rewrite, const clang::CallExpr& call, llvm::Stri
     if (width == 3) {
         place.widest = 4 * element_size; // such stores often leave every fourth element alone
     }
-    if (name.contains("half")) {
-        rewrite.source.replace(offset, "0");
-        admit_call(rewrite, call, place,
-                   plain_bytes(place.space, element_size * width, is_aligned ? stride : element_size),
-                   {.reads = !writes, .writes = writes, .kind = "twin_stores"});
-        return;
-    }
-    Shape shape = rewrite.types.shape(value_type, place.space, static_cast<std::uint32_t>(element_size));
+    const bool is_half = name.contains("half");
+    const clang::QualType element = is_half ? rewrite.ast.UnsignedShortTy : target_type(pointer);
+    const clang::QualType stored_type =
+        !is_half ? value_type : (width == 1 ? element : rewrite.ast.getExtVectorType(element, width));
+    Shape shape = rewrite.types.shape(stored_type, place.space,
+                                      static_cast<std::uint32_t>(is_aligned ? stride : element_size));
     shape.size = element_size * width;
-    shape.vector_width = width;
-    shape.element_type = rewrite.types.name(target_type(pointer));
-    if (!writes) {
-        rewrite.source.replace(&call, checked_load(rewrite, call, place, shape));
+    shape.vector_width = width == 1 ? 0 : width;
+    shape.element_type = rewrite.types.name(element);
+
+    // Halves are converted in a variable. PoCL takes a vector of them to be aligned wherever it lies.
+    const auto convert_in = [&](const std::string& variable) {
+        rewrite.source.replace(offset, "0");
+        rewrite.source.replace(pointer, "(__private half*)&" + variable);
+        return rewrite.source.text(&call);
+    };
+    if (writes) {
+        const Flaw flaw = flaw_of(rewrite, call.getArg(0));
+        const auto make = [&](const std::string& stand_in) {
+            return is_half ? convert_in(stand_in)
+                           : fmt::format("{} = ({})", stand_in, rewrite.source.text(call.getArg(0)));
+        };
+        rewrite.source.replace(
+            &call, checked_store(rewrite, call, place, shape, {make, is_half ? computed(flaw) : flaw}));
         return;
     }
-    rewrite.source.replace(
-        &call, checked_store(rewrite, call, place, shape, false, [&](const std::string& stand_in) {
-            return fmt::format("{} = ({})", stand_in, rewrite.source.text(call.getArg(0)));
-        }));
+    Load load = checked_load(rewrite, call, place, shape);
+    if (is_half) {
+        const std::string bits = rewrite.add_variable(shape.value_type, "halves");
+        load = {fmt::format("(({} = {}, {}))", bits, load.text, convert_in(bits)), computed(load.flaw)};
+    }
+    rewrite.source.replace(&call, load.text);
+    rewrite.values.flaws[&call] = load.flaw;
+}
+
+/// The atomics of OpenCL 1 are. Those of OpenCL 2 are if they say so.
+bool is_relaxed(const Rewrite& rewrite, const clang::CallExpr& call) {
+    if (!target_type(call.getArg(0))->isAtomicType()) {
+        return true;
+    }
+    const auto is_order = [](const clang::Expr* argument) {
+        return argument->getType().getAsString().find("memory_order") != std::string::npos;
+    };
+    const auto order = llvm::find_if(call.arguments(), is_order);
+    return order != call.arg_end() && rewrite.constant(*order) == 0;
 }
 
 void check_atomic(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRef operation) {
@@ -71,16 +98,19 @@ void check_atomic(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRef
     const auto is_one_of = [&](std::initializer_list<llvm::StringRef> names) {
         return llvm::is_contained(names, operation);
     };
+    const bool is_used = !call.getType()->isVoidType() && !rewrite.usage.is_discarded(&call);
     Effect effect{.reads = !is_one_of({"store", "init", "flag_clear", "xchg", "exchange"}),
                   .writes = operation != "load",
                   .is_atomic = true,
-                  .acquires = !call.getType()->isVoidType() && !rewrite.discarded.contains(&call)};
+                  .acquires = rewrite.flow.decides_branch(call) || (is_used && !is_relaxed(rewrite, call))};
     const bool changes_nothing =
         is_one_of({"add", "sub", "or", "xor"}) && rewrite.constant(call.getArg(1)) == 0;
     if (is_one_of({"add", "sub", "inc", "dec", "xor"}) && !changes_nothing) {
-        effect.kind = "twin_counts";
+        effect.write = Write::counts;
     } else if (is_one_of({"min", "max", "and", "or"}) && !changes_nothing) {
-        effect.kind = "twin_merges";
+        effect.write = Write::merges;
+    } else if (effect.writes && !changes_nothing) {
+        effect.write = Write::signals;
     }
     const Place place = place_behind(rewrite, call.getArg(0));
     const std::uint64_t size = rewrite.types.size(target_type(place.base));
@@ -94,14 +124,16 @@ void check_second_result(Rewrite& rewrite, const clang::CallExpr& call) {
     const clang::Expr* pointer = call.getArg(call.getNumArgs() - 1);
     const Place place = place_behind(rewrite, pointer);
     const Shape shape = rewrite.types.shape(target_type(pointer), place.space, place.alignment);
-    rewrite.source.replace(
-        &call, checked_store(rewrite, call, place, shape, false, [&](const std::string& stand_in) {
-            rewrite.source.replace(pointer, "&" + stand_in);
-            return rewrite.source.text(&call);
-        }));
+    const auto make = [&](const std::string& stand_in) {
+        rewrite.source.replace(pointer, "&" + stand_in);
+        return rewrite.source.text(&call);
+    };
+    rewrite.source.replace(&call,
+                           checked_store(rewrite, call, place, shape, {make, flaw_of(rewrite, &call)}));
 }
 
-/// The work-items copy element by element, and the driver copies nothing but makes the event.
+/// The work-items copy element by element, and the driver copies nothing but makes the event. Any of them
+/// might copy any element, so to the race check they act for the group.
 void check_group_copy(Rewrite& rewrite, const clang::CallExpr& call) {
     const bool is_strided = call.getNumArgs() == 5;
     std::string steps;
@@ -120,7 +152,7 @@ void check_group_copy(Rewrite& rewrite, const clang::CallExpr& call) {
         shapes[side] = rewrite.types.shape(target_type(place.base), place.space, place.alignment);
         evaluate(side, rewrite.types.name(place.base->getType()), {});
         addresses += ", " + enter_access(rewrite, call, place, shapes[side],
-                                         {.reads = side == 1, .writes = side == 0}, side == 0);
+                                         {.reads = side == 1, .writes = side == 0, .copies = side == 0});
         parameters += fmt::format(", __private TwinItem* item{0}, uint site{0}, __{1} char* pointer{0}, "
                                   "ptrdiff_t step{0}, TwinOrigin origin{0}",
                                   side, space_name(place.space));
@@ -130,15 +162,17 @@ void check_group_copy(Rewrite& rewrite, const clang::CallExpr& call) {
     const std::string count = evaluate(2, "size_t", "0");
     const std::string stride = is_strided ? evaluate(3, "size_t", {}) : "1";
     const std::string load = define_load(rewrite.preamble, shapes[1], true);
-    const std::string open = define_open(rewrite.preamble, shapes[0], false);
+    const std::string open = define_open(rewrite.preamble, shapes[0], false, false);
     const std::string close = define_close(rewrite.preamble, shapes[0]);
     const std::string copy = rewrite.preamble.declare(
         "copy", fmt::format("TWIN_INLINE void @({}) {{\n"
+                            "    item0->copies_for_group = item0->lanes > 1;\n"
                             "    for (size_t index = item0->lane; index < count && twin_may_go_on(item0); "
                             "index += item0->lanes) {{\n"
-                            "        TwinPlace_{} place;\n        {} value;\n        uint mark;\n"
-                            "        *{}({}, &place, &value) = {}({}, &mark);\n"
-                            "        {}(item0, place, value, mark);\n    }}\n}}\n",
+                            "        TwinPlace_{} place;\n        {} value;\n        uint flaw;\n"
+                            "        *{}({}, &place, &value) = {}({}, &flaw);\n"
+                            "        {}(item0, place, value, flaw, 0);\n    }}\n"
+                            "    item0->copies_for_group = false;\n}}\n",
                             parameters, space_name(shapes[0].space), shapes[0].value_type, open, accesses[0],
                             load, accesses[1], close));
     rewrite.source.replace(&call, fmt::format("({}{}({}, {}{}), {})", steps, copy, count, stride, addresses,
@@ -146,13 +180,13 @@ void check_group_copy(Rewrite& rewrite, const clang::CallExpr& call) {
 }
 
 void note_barrier(Rewrite& rewrite, const clang::CallExpr& call) {
-    const std::string quiet = fmt::format("TWIN_QUIET_{}", rewrite.barriers.size());
+    const std::string quiet = fmt::format("TWIN_QUIET_{}", rewrite.ordering.barriers.size());
     const clang::Expr* flags = call.getArg(0);
     if (flags->HasSideEffects(rewrite.ast)) {
         throw Unsupported{"the flags of a barrier have side effects"};
     }
     const std::string pass = fmt::format("twin_pass(twin_item, {}, {})", rewrite.source.text(flags), quiet);
-    rewrite.barriers[&call] = {quiet, pass};
+    rewrite.ordering.barriers[&call] = {quiet, pass};
     rewrite.source.replace(&call, fmt::format("({}, {})", rewrite.source.text(&call), pass));
 }
 
@@ -167,9 +201,10 @@ bool note_ordering(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRe
             &call, fmt::format("({0}, barrier({1}), twin_pass(twin_item, {1}, false))", text(), both_fences));
     } else if (starts_with(name, "work_group_") ||
                (name.contains("sub_group_") && !starts_with(name, "get_"))) {
-        rewrite.source.replace(&call, fmt::format("(twin_synchronize(twin_item, false), {})", text()));
+        note_wait(rewrite, call, Ordering::Wait::Scope::group, name.str() + "()");
+        rewrite.source.replace(&call, fmt::format("((twin_synchronize(twin_item, false), {}))", text()));
     } else if (ends_with(name, "mem_fence") || name == "atomic_work_item_fence") {
-        rewrite.syncs_items = true;
+        rewrite.ordering.mends_fences = true;
     } else {
         return false;
     }
@@ -179,10 +214,11 @@ bool note_ordering(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRe
 } // namespace
 
 std::string guarded_call(Rewrite& rewrite, const clang::CallExpr& call, const std::string& condition,
-                         std::string_view otherwise) {
+                         const clang::Expr* tested, std::string_view otherwise) {
     std::string first;
     for (const clang::Expr* argument : call.arguments()) {
-        if (!argument->getType()->isPointerType() && argument->HasSideEffects(rewrite.ast)) {
+        if (!argument->getType()->isPointerType() && argument != tested &&
+            argument->HasSideEffects(rewrite.ast)) {
             const std::string value =
                 rewrite.add_variable(rewrite.types.name(argument->getType()), "argument");
             first += fmt::format("{} = ({}), ", value, rewrite.source.text(argument));

@@ -1,6 +1,9 @@
 // The kernel itself: its parameters as objects, its hidden parameters, and its first and last steps.
 #include "check/twin/layout.h"
-#include "rewrite.hpp"
+#include "functions.hpp"
+#include "passes.hpp"
+#include "steps.hpp"
+#include "uniformity.hpp"
 
 namespace cleat::check::rewriter {
 namespace {
@@ -8,8 +11,7 @@ namespace {
 /// Gives each local variable its place in the group's memory.
 void lay_out_group(Rewrite& rewrite) {
     std::uint64_t end = twin_ballot_bytes;
-    bool is_used =
-        llvm::any_of(rewrite.functions, [](const Function& function) { return function.has_meetings; });
+    bool is_used = rewrite.program.votes();
     for (std::size_t index = 0; index < rewrite.twin.objects.size(); ++index) {
         const twin::Object& object = rewrite.twin.objects[index];
         if (object.space == Space::local) {
@@ -20,6 +22,21 @@ void lay_out_group(Rewrite& rewrite) {
         }
     }
     rewrite.twin.group_bytes = is_used ? end : 0;
+}
+
+/// The race cells of program-scope variables come before those of the buffers.
+void lay_out_program_variables(Rewrite& rewrite) {
+    std::uint64_t& cells = rewrite.twin.variables.cells;
+    for (std::size_t index = 0; index < rewrite.twin.objects.size(); ++index) {
+        const twin::Object& object = rewrite.twin.objects[index];
+        if (object.space == Space::global && object.parameter < 0) {
+            const bool has_cells = rewrite.selection.races && object.is_written;
+            rewrite.definitions +=
+                fmt::format("#define TWIN_SHADOW_{} twin_in_global | {}{}, {}\n", index, object.granule_shift,
+                            has_cells ? " | twin_has_writers | twin_has_readers" : "", cells);
+            cells += has_cells ? 2 * ((object.size >> object.granule_shift) + 1) : 0;
+        }
+    }
 }
 
 std::string origin_of_argument(const Rewrite& rewrite, std::size_t index) {
@@ -42,7 +59,7 @@ std::string origin_of_argument(const Rewrite& rewrite, std::size_t index) {
 } // namespace
 
 void enter_parameters(Rewrite& rewrite) {
-    for (const clang::ParmVarDecl* parameter : rewrite.kernel->parameters()) {
+    for (const clang::ParmVarDecl* parameter : rewrite.program.kernel->parameters()) {
         const clang::QualType type = parameter->getType();
         const bool is_value = !has_origin(type) && !type->isOpenCLSpecificType();
         rewrite.twin.value_sizes.push_back(is_value ? rewrite.types.size(type) : 0);
@@ -54,29 +71,35 @@ void enter_parameters(Rewrite& rewrite) {
                             .declared = rewrite.source.line(parameter->getLocation())};
         if (type->isPointerType()) {
             object.space = space_of(type->getPointeeType());
-            object.element_size = rewrite.types.size(rewrite.ast.getBaseElementType(type->getPointeeType()));
+            const clang::QualType element = rewrite.ast.getBaseElementType(type->getPointeeType());
+            object.element_size = rewrite.types.size(element);
+            object.element_type = element.getUnqualifiedType().getAsString();
         } else {
             object.kind = type->isSamplerT() ? twin::Object::Kind::sampler : twin::Object::Kind::image;
         }
-        const Reach::Node node = rewrite.reach.add_object(rewrite.twin.objects.size());
-        if (const auto holder = rewrite.holders.find(parameter); holder != rewrite.holders.end()) {
-            rewrite.reach.flow({node}, holder->second.nodes.front());
+        const Reach::Node node = rewrite.pointers.reach.add_object(rewrite.twin.objects.size());
+        if (const auto holder = rewrite.pointers.holders.find(parameter);
+            holder != rewrite.pointers.holders.end()) {
+            rewrite.pointers.reach.flow({node}, holder->second.nodes.front());
         }
         rewrite.twin.objects.push_back(object);
     }
 }
 
-void finish_kernel(Rewrite& rewrite, Function& kernel, bool starts_quiet) {
+void finish_kernel(Rewrite& rewrite) {
+    Function& kernel = rewrite.program.function_of(rewrite.program.kernel);
     lay_out_group(rewrite);
+    lay_out_program_variables(rewrite);
     std::string parameters = "__global uint* twin_report_buffer, __global ulong* twin_cell_buffer, "
                              "TWIN_GROUP ulong* twin_group_buffer, uint4 twin_launch";
     std::string prologue = fmt::format("    TwinItem twin_state = {{0}};\n"
                                        "    TwinOrigin twin_known[TWIN_KNOWN_OBJECTS] = {{{{0}}}};\n"
+                                       "    TwinNotes twin_notes;\n"
                                        "    __private TwinItem* const twin_item = &twin_state;\n"
                                        "    twin_begin(twin_item, twin_report_buffer, twin_cell_buffer, "
-                                       "twin_group_buffer, twin_launch, twin_known);\n"
+                                       "twin_group_buffer, twin_launch, twin_known, &twin_notes);\n"
                                        "    twin_item->only_reads = {};\n",
-                                       starts_quiet);
+                                       rewrite.ordering.starts_quiet);
     for (std::size_t index = 0; index < rewrite.twin.objects.size(); ++index) {
         const twin::Object& object = rewrite.twin.objects[index];
         if (object.parameter < 0) {
@@ -88,31 +111,20 @@ void finish_kernel(Rewrite& rewrite, Function& kernel, bool starts_quiet) {
         prologue += fmt::format("    TwinOrigin twin_origin_p{} = {};\n", object.parameter,
                                 origin_of_argument(rewrite, index));
     }
-    for (const clang::FunctionDecl* declaration : rewrite.kernel->redecls()) {
+    if (rewrite.twin.variables.bytes != 0) {
+        parameters += ", __global char* twin_variable_buffer";
+        prologue += "    twin_item->variables = twin_variable_buffer;\n";
+    }
+    for (const clang::FunctionDecl* declaration : rewrite.program.kernel->redecls()) {
         add_parameters(rewrite, *declaration, parameters);
     }
     if (!kernel.has_meetings) {
-        redirect_returns(rewrite, kernel, "goto twin_exit;");
-        kernel.epilogue = "twin_exit:\n";
+        const bool has_barriers = reaches_collective(kernel.body());
+        redirect_returns(rewrite, kernel, "goto twin_exit;",
+                         has_barriers ? "twin_exit:\n    twin_anchor();\n" : "twin_exit:\n");
     }
     kernel.variables.insert(0, prologue);
     kernel.epilogue += "    twin_end(twin_item);\n";
-}
-
-void redirect_returns(Rewrite& rewrite, const Function& function, std::string_view jump) {
-    for_each_node(function.declaration->getBody(), [&](const clang::Stmt& node) {
-        const auto* exit = dyn_cast<clang::ReturnStmt>(&node);
-        if (exit == nullptr) {
-            return;
-        }
-        const clang::Expr* value = exit->getRetValue();
-        const bool has_result = !function.declaration->getReturnType()->isVoidType();
-        const std::string first = value == nullptr
-                                      ? ""
-                                      : fmt::format("{}({}); ", has_result ? "twin_result.value = " : "",
-                                                    rewrite.source.text(value));
-        rewrite.source.replace(exit, fmt::format("do {{ {}{} }} while (0)", first, jump));
-    });
 }
 
 } // namespace cleat::check::rewriter

@@ -1,6 +1,6 @@
 // Image accesses whose coordinates must lie inside: writes, reads without a sampler, and reads with
 // CLK_ADDRESS_NONE.
-#include "rewrite.hpp"
+#include "steps.hpp"
 
 namespace cleat::check::rewriter {
 namespace {
@@ -23,7 +23,7 @@ void check_image_call(Rewrite& rewrite, const clang::CallExpr& call) {
     const bool has_sampler = call.getArg(1)->getType()->isSamplerT();
     const Origin sampler = has_sampler ? origin_of(rewrite, call.getArg(1)) : Origin{};
     const Origin image = origin_of(rewrite, call.getArg(0));
-    rewrite.reach.add_use({.pointer = image.nodes, .reads = !writes, .writes = writes});
+    rewrite.pointers.reach.add_use({.pointer = image.nodes, .reads = !writes, .writes = writes});
     const bool has_level = call.getNumArgs() > (writes || has_sampler ? 3U : 2U);
     if (has_level || sampler.text == "twin_nowhere(0)") {
         return;
@@ -50,7 +50,7 @@ void check_image_call(Rewrite& rewrite, const clang::CallExpr& call) {
                     has_sampler ? fmt::format("!({}.traits & twin_unaddressed) || ", sampler.text) : "", site,
                     image.text, writes, pixel, size);
     rewrite.source.replace(coordinate, kept);
-    rewrite.source.replace(&call, guarded_call(rewrite, call, condition));
+    rewrite.source.replace(&call, guarded_call(rewrite, call, condition, coordinate));
 }
 
 } // namespace cleat::check::rewriter

@@ -1,6 +1,6 @@
 // Finds the barriers after which local memory is only read until the next one. No read there can race, so
 // the inner loops of tiled kernels skip the race check. A wrong answer could only hide a race.
-#include "rewrite.hpp"
+#include "passes.hpp"
 
 namespace cleat::check::rewriter {
 namespace {
@@ -67,7 +67,7 @@ private:
             }
             return false;
         }
-        return after || rewrite_.local_writes.contains(&node);
+        return after || rewrite_.ordering.local_writes.contains(&node);
     }
 
     const Rewrite& rewrite_;
@@ -79,17 +79,16 @@ private:
 
 } // namespace
 
-bool find_quiet_intervals(Rewrite& rewrite) {
+void find_quiet_intervals(Rewrite& rewrite) {
     WriteSearch search{rewrite};
-    const bool starts_busy = search.before_call(rewrite.kernel, false);
+    rewrite.ordering.starts_quiet = !search.before_call(rewrite.program.kernel, false);
     std::set<std::string> definitions;
-    for (const auto& [call, barrier] : rewrite.barriers) {
+    for (const auto& [call, barrier] : rewrite.ordering.barriers) {
         definitions.insert(fmt::format("#define {} {}\n", barrier.quiet, !search.is_followed_by_write(call)));
     }
     for (const std::string& definition : definitions) {
         rewrite.definitions += definition;
     }
-    return !starts_busy;
 }
 
 } // namespace cleat::check::rewriter

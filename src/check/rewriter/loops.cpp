@@ -1,11 +1,12 @@
 // A fault that is blocked must not turn into a loop that never ends.
+#include "passes.hpp"
 #include "uniformity.hpp"
 
 namespace cleat::check::rewriter {
 namespace {
 
 void guard_loop(Rewrite& rewrite, const clang::Stmt& statement, const Loop& loop) {
-    const auto is_load = [&](const clang::Stmt& node) { return rewrite.loads.contains(&node); };
+    const auto is_load = [&](const clang::Stmt& node) { return rewrite.pointers.loads.contains(&node); };
     const bool is_counted =
         loop.step != nullptr && loop.condition != nullptr && !any_node(loop.condition, is_load);
     if (is_counted || (loop.condition != nullptr && rewrite.constant(loop.condition) == 0)) {
@@ -25,14 +26,12 @@ void guard_loop(Rewrite& rewrite, const clang::Stmt& statement, const Loop& loop
 
 } // namespace
 
-void guard_loops(Rewrite& rewrite) {
-    for (const Function& function : rewrite.functions) {
-        for_each_node(function.declaration->getBody(), [&](const clang::Stmt& node) {
-            if (const Loop loop = as_loop(node); loop.body != nullptr) {
-                guard_loop(rewrite, node, loop);
-            }
-        });
-    }
+void guard_loops(Rewrite& rewrite, const Function& function) {
+    for_each_node(function.body(), [&](const clang::Stmt& node) {
+        if (const Loop loop = as_loop(node); loop.body != nullptr) {
+            guard_loop(rewrite, node, loop);
+        }
+    });
 }
 
 } // namespace cleat::check::rewriter

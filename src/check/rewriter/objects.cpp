@@ -1,6 +1,6 @@
 // The objects that a kernel makes itself: variables, literals and temporaries.
 #include "check/twin/layout.h"
-#include "rewrite.hpp"
+#include "steps.hpp"
 
 namespace cleat::check::rewriter {
 namespace {
@@ -16,7 +16,7 @@ std::pair<std::size_t, Reach::Node> add_object(Rewrite& rewrite, std::string nam
                                     .size = rewrite.types.size(type),
                                     .element_size = rewrite.types.size(rewrite.ast.getBaseElementType(type)),
                                     .declared = rewrite.source.line(location)});
-    return {index, rewrite.reach.add_object(index)};
+    return {index, rewrite.pointers.reach.add_object(index)};
 }
 
 /// A literal or a temporary has no name by which to take its address again, so a variable keeps that.
@@ -29,7 +29,7 @@ void track_nameless(Rewrite& rewrite, const clang::Expr& address, const clang::E
     const std::string pointer = rewrite.add_variable(type, "pointer");
     const std::string origin =
         fmt::format("twin_origin((size_t){}, {}, {}, 0, 0)", pointer, object.size, index);
-    rewrite.origins[&address] = {origin, {node}};
+    rewrite.pointers.origins[&address] = {origin, {node}};
     // Clang gives a compound literal no address space, and casts its address only to an integer.
     rewrite.source.replace(&address,
                            fmt::format("({0} = ({1})(size_t)({2}), TWIN_KEEP_{3}({4}), {0})", pointer, type,
@@ -41,26 +41,32 @@ void track_nameless(Rewrite& rewrite, const clang::Expr& address, const clang::E
 Origin origin_of_variable(Rewrite& rewrite, const clang::VarDecl& variable) {
     const clang::VarDecl* definition =
         variable.getDefinition() != nullptr ? variable.getDefinition() : &variable;
-    if (!rewrite.objects.contains(definition)) {
-        rewrite.objects[definition] =
+    if (!rewrite.pointers.objects.contains(definition)) {
+        rewrite.pointers.objects[definition] =
             add_object(rewrite, variable.getNameAsString(), definition->getType(), definition->getLocation());
     }
-    const auto [index, node] = rewrite.objects[definition];
+    const auto [index, node] = rewrite.pointers.objects[definition];
     const twin::Object& object = rewrite.twin.objects[index];
-    const std::string shadow = object.space == Space::local ? fmt::format("TWIN_SHADOW_{}", index) : "0, 0";
-    return {fmt::format("twin_origin((size_t)&{}, {}, {}, {})", object.name, object.size, index, shadow),
-            {node}};
+    const std::string shadow = is_shared(object.space) ? fmt::format("TWIN_SHADOW_{}", index) : "0, 0";
+    std::string text = fmt::format("twin_origin((size_t)&{}, {}, {}, {})", lvalue_of(rewrite, variable),
+                                   object.size, index, shadow);
+    if (const auto keeper = rewrite.values.keepers.find(definition);
+        keeper != rewrite.values.keepers.end() && keeper->second.has_marks()) {
+        text =
+            fmt::format("twin_with_marks({}, {}, {})", text, keeper->second.marks_exist, keeper->second.name);
+    }
+    return {text, {node}};
 }
 
 void track_address(Rewrite& rewrite, const clang::Expr& address, const clang::Expr& lvalue) {
-    if (rewrite.printed.contains(lvalue.IgnoreParens())) {
+    if (rewrite.usage.is_printed(lvalue.IgnoreParens())) {
         return;
     }
     const std::optional<Place> place = place_of(rewrite, &lvalue, false);
     if (!place) {
         track_nameless(rewrite, address, lvalue);
     } else if (place->variable != nullptr && place->space != Space::local &&
-               !rewrite.dereferenced.contains(&address)) {
+               !rewrite.usage.is_dereferenced(&address)) {
         // The pointer may get where its origin is lost, and be looked up.
         rewrite.source.replace(&address, fmt::format("(TWIN_KEEP_{}({}), {})", space_name(place->space),
                                                      origin_of_variable(rewrite, *place->variable).text,

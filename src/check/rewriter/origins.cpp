@@ -1,5 +1,6 @@
 // Carries beside every pointer the object that it was derived from.
-#include "rewrite.hpp"
+#include "passes.hpp"
+#include "steps.hpp"
 
 namespace cleat::check::rewriter {
 namespace {
@@ -29,7 +30,8 @@ Origin origin_of_address(Rewrite& rewrite, const clang::Expr* lvalue) {
 
 Origin origin_of_held(Rewrite& rewrite, const clang::Expr* lvalue) {
     const clang::VarDecl* variable = named_variable(lvalue);
-    if (const auto holder = rewrite.holders.find(variable); holder != rewrite.holders.end()) {
+    if (const auto holder = rewrite.pointers.holders.find(variable);
+        holder != rewrite.pointers.holders.end()) {
         return holder->second;
     }
     if (variable != nullptr && variable->getType()->isSamplerT() &&
@@ -76,7 +78,7 @@ Origin origin_of_conversion(Rewrite& rewrite, const clang::CastExpr& conversion)
 std::string with_origin_stored(Rewrite& rewrite, const clang::Expr* value, const std::string& holder,
                                Reach::Node node) {
     const Origin origin = origin_of(rewrite, value);
-    rewrite.reach.flow(origin.nodes, node);
+    rewrite.pointers.reach.flow(origin.nodes, node);
     const std::string type =
         fmt::format("__{} void*", space_name(space_of(value->getType()->getPointeeType())));
     const std::string pointer = rewrite.add_variable(type, "pointer");
@@ -85,8 +87,8 @@ std::string with_origin_stored(Rewrite& rewrite, const clang::Expr* value, const
 }
 
 void track_assignment(Rewrite& rewrite, const clang::VarDecl* variable, const clang::Expr* value) {
-    const auto holder = rewrite.holders.find(variable);
-    if (holder == rewrite.holders.end() || value == nullptr) {
+    const auto holder = rewrite.pointers.holders.find(variable);
+    if (holder == rewrite.pointers.holders.end() || value == nullptr) {
         return;
     }
     if (const auto* list = dyn_cast<clang::InitListExpr>(value);
@@ -105,22 +107,22 @@ void track_choice(Rewrite& rewrite, const clang::ConditionalOperator& choice) {
     const Origin other = origin_of(rewrite, choice.getFalseExpr());
     origin.text = fmt::format("({} ? {} : {})", flag, origin.text, other.text);
     origin.nodes.insert(origin.nodes.end(), other.nodes.begin(), other.nodes.end());
-    rewrite.origins[&choice] = origin;
+    rewrite.pointers.origins[&choice] = origin;
 }
 
 void track_call(Rewrite& rewrite, const clang::CallExpr& call, const clang::FunctionDecl& callee) {
     std::string arguments = call.getNumArgs() == 0 ? "twin_item" : ", twin_item";
     for (unsigned index = 0; index < callee.getNumParams(); ++index) {
-        const auto holder = rewrite.holders.find(callee.getParamDecl(index));
-        if (holder != rewrite.holders.end()) {
+        const auto holder = rewrite.pointers.holders.find(callee.getParamDecl(index));
+        if (holder != rewrite.pointers.holders.end()) {
             const Origin origin = origin_of(rewrite, call.getArg(index));
-            rewrite.reach.flow(origin.nodes, holder->second.nodes.front());
+            rewrite.pointers.reach.flow(origin.nodes, holder->second.nodes.front());
             arguments += ", " + origin.text;
         }
     }
     if (callee.getReturnType()->isPointerType()) {
         const std::string result = rewrite.add_variable("TwinOrigin", "result");
-        rewrite.origins[&call] = {result, {rewrite.function_of(&callee).result}};
+        rewrite.pointers.origins[&call] = {result, {rewrite.program.function_of(&callee).result}};
         arguments += ", &" + result;
     }
     rewrite.source.insert(rewrite.source.range(call.getRParenLoc()).begin, arguments);
@@ -149,7 +151,7 @@ bool has_origin(clang::QualType type) {
 
 Origin origin_of(Rewrite& rewrite, const clang::Expr* value) {
     value = value->IgnoreParens();
-    if (const auto stored = rewrite.origins.find(value); stored != rewrite.origins.end()) {
+    if (const auto stored = rewrite.pointers.origins.find(value); stored != rewrite.pointers.origins.end()) {
         return stored->second;
     }
     if (const clang::Expr* lvalue = addressed_lvalue(*value)) {
@@ -175,22 +177,22 @@ Origin origin_of(Rewrite& rewrite, const clang::Expr* value) {
     return lost_origin();
 }
 
-void declare_holders(Rewrite& rewrite) {
-    const clang::FunctionDecl& function = *rewrite.current->declaration;
-    const std::set<const clang::VarDecl*> exposed = find_exposed(function.getBody());
-    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+void declare_holders(Rewrite& rewrite, const Function& function) {
+    const std::set<const clang::VarDecl*> exposed = find_exposed(function.body());
+    for (const clang::ParmVarDecl* parameter : function.declaration->parameters()) {
         if (has_origin(parameter->getType()) && !exposed.contains(parameter)) {
-            rewrite.holders[parameter] = {fmt::format("twin_origin_p{}", parameter->getFunctionScopeIndex()),
-                                          {rewrite.reach.add_holder()}};
+            rewrite.pointers.holders[parameter] = {
+                fmt::format("twin_origin_p{}", parameter->getFunctionScopeIndex()),
+                {rewrite.pointers.reach.add_holder()}};
         }
     }
-    for (const clang::Decl* declaration : function.decls()) {
+    for (const clang::Decl* declaration : function.declaration->decls()) {
         const auto* variable = dyn_cast<clang::VarDecl>(declaration);
         if (variable != nullptr && variable->isLocalVarDecl() && variable->getType()->isPointerType() &&
             space_of(variable->getType()) == Space::private_memory && !exposed.contains(variable)) {
-            rewrite.holders[variable] = {
+            rewrite.pointers.holders[variable] = {
                 rewrite.add_variable("TwinOrigin", "origin", "twin_nowhere(twin_null_object)"),
-                {rewrite.reach.add_holder()}};
+                {rewrite.pointers.reach.add_holder()}};
         }
     }
 }
@@ -216,7 +218,7 @@ void track_origins(Rewrite& rewrite, const clang::Stmt& node) {
         const clang::Expr* value = exit->getRetValue();
         if (value != nullptr && value->getType()->isPointerType()) {
             rewrite.source.replace(
-                value, with_origin_stored(rewrite, value, "*twin_returned", rewrite.current->result));
+                value, with_origin_stored(rewrite, value, "*twin_returned", rewrite.program.current->result));
         }
     }
 }

@@ -1,5 +1,5 @@
 // Takes an lvalue apart into a pointer and a distance, so that no address is formed before it is checked.
-#include "rewrite.hpp"
+#include "steps.hpp"
 
 #include <fmt/ranges.h>
 
@@ -11,18 +11,44 @@ void limit_alignment(Place& place, std::uint64_t distance) {
     place.alignment = static_cast<std::uint32_t>(bits & (~bits + 1));
 }
 
-/// The array member that a subscript must stay within. A last member may be meant to go on.
-const clang::FieldDecl* bounded_member(const clang::ASTContext& ast, const clang::Expr* array) {
-    const auto* member =
-        dyn_cast_or_null<clang::MemberExpr>(array != nullptr ? array->IgnoreParens() : nullptr);
-    const auto* field = member != nullptr ? dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
-    if (field == nullptr || field->getParent()->isUnion() ||
-        ast.getAsConstantArrayType(field->getType()) == nullptr) {
-        return nullptr;
+/// The name by which a message calls an array, or the array that it is a row of.
+std::string name_of_array(const clang::Expr* array) {
+    array = array->IgnoreParenCasts();
+    if (const auto* member = dyn_cast<clang::MemberExpr>(array)) {
+        return member->getMemberDecl()->getNameAsString();
     }
-    const bool is_last =
-        field->getFieldIndex() + 1 == ast.getASTRecordLayout(field->getParent()).getFieldCount();
-    return is_last ? nullptr : field;
+    if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(array)) {
+        return name_of_array(subscript->getBase());
+    }
+    if (isa<clang::UnaryOperator, clang::BinaryOperator>(array)) {
+        return name_of_array(cast<clang::Expr>(*array->child_begin()));
+    }
+    return named_variable(array) != nullptr ? named_variable(array)->getNameAsString() : "an array";
+}
+
+/// A site with the length that a subscript must stay below, if it is that of a row or of an array in a
+/// struct. A last member with one element is the old way to write an array that goes on.
+std::optional<twin::Site> inner_bound(const clang::ASTContext& ast, const clang::Expr* pointer) {
+    const clang::Expr* array = converted(*pointer->IgnoreParens(), clang::CK_ArrayToPointerDecay);
+    const clang::ConstantArrayType* type =
+        array != nullptr ? ast.getAsConstantArrayType(array->getType()) : nullptr;
+    if (type == nullptr) {
+        return std::nullopt;
+    }
+    array = array->IgnoreParens();
+    const std::uint64_t length = type->getSize().getZExtValue();
+    const bool is_row = isa<clang::ArraySubscriptExpr, clang::UnaryOperator>(array);
+    if (const auto* member = dyn_cast<clang::MemberExpr>(array)) {
+        const auto* field = cast<clang::FieldDecl>(member->getMemberDecl());
+        const bool is_last =
+            field->getFieldIndex() + 1 == ast.getASTRecordLayout(field->getParent()).getFieldCount();
+        if (field->getParent()->isUnion() || (is_last && length <= 1)) {
+            return std::nullopt;
+        }
+    } else if (!is_row) {
+        return std::nullopt;
+    }
+    return twin::Site{.size = length, .is_row = is_row, .name = name_of_array(array)};
 }
 
 class PlaceFinder {
@@ -79,20 +105,20 @@ private:
         }
         const std::uint64_t size = rewrite_.types.size(subscript.getType());
         limit_alignment(*place, size);
-        const clang::FieldDecl* member =
-            bounded_member(rewrite_.ast, converted(*base->IgnoreParens(), clang::CK_ArrayToPointerDecay));
-        const std::uint64_t length =
-            member != nullptr ? rewrite_.types.size(member->getType()) / size : UINT64_MAX;
+        const std::optional<twin::Site> bound = inner_bound(rewrite_.ast, base);
         const std::optional<std::int64_t> constant = rewrite_.constant(subscript.getIdx());
-        if (constant && (member == nullptr || static_cast<std::uint64_t>(*constant) < length)) {
+        if (constant && (!bound || static_cast<std::uint64_t>(*constant) < bound->size)) {
             place->offset += *constant * static_cast<std::int64_t>(size);
             return place;
         }
-        std::string index = is_accessed_ ? fmt::format("({})", rewrite_.source.text(subscript.getIdx())) : "";
-        if (member != nullptr && is_accessed_) {
-            const std::uint32_t site = rewrite_.add_site(subscript.getBeginLoc(),
-                                                         {.size = length, .name = member->getNameAsString()});
-            index = fmt::format("twin_member_index(twin_item, {}, {}, {})", site, index, length);
+        std::string index;
+        if (is_accessed_) {
+            use_value(rewrite_, subscript.getIdx(), twin::Use::Kind::address);
+            index = fmt::format("({})", rewrite_.source.text(subscript.getIdx()));
+        }
+        if (bound && is_accessed_) {
+            index = fmt::format("twin_inner_index(twin_item, {}, {}, {})",
+                                rewrite_.add_site(subscript.getBeginLoc(), *bound), index, bound->size);
         }
         place->steps.push_back(fmt::format("(ptrdiff_t){} * {}", index, size));
         return place;
@@ -101,6 +127,25 @@ private:
     Rewrite& rewrite_;
     bool is_accessed_;
 };
+
+void note_order(Rewrite& rewrite, const clang::Stmt& node, const Shape& shape, const Effect& effect) {
+    using Scope = Ordering::Wait::Scope;
+    Ordering& ordering = rewrite.ordering;
+    const bool is_local = shape.space == Space::local;
+    if (effect.writes && (is_local || shape.space == Space::generic)) {
+        ordering.local_writes.insert(&node);
+    }
+    if (effect.acquires) {
+        note_wait(rewrite, node, is_local ? Scope::group : Scope::launch, "the atomic");
+    } else if (shape.is_polled) {
+        note_wait(rewrite, node, is_local ? Scope::local_flag : Scope::launch, "the volatile read");
+    }
+    ordering.mends_fences = ordering.mends_fences || effect.acquires || (shape.is_polled && !is_local);
+    if (effect.is_atomic && (effect.write == Write::none || effect.write == Write::signals) &&
+        shape.space != Space::global) {
+        ordering.has_local_flags = true;
+    }
+}
 
 } // namespace
 
@@ -122,28 +167,18 @@ bool is_always_valid(Rewrite& rewrite, const Place& place, std::uint64_t size) {
 }
 
 std::string enter_access(Rewrite& rewrite, const clang::Stmt& node, const Place& place, const Shape& shape,
-                         const Effect& effect, bool copies) {
+                         const Effect& effect) {
+    use_value(rewrite, place.base, twin::Use::Kind::address);
     const Origin origin = place.variable != nullptr ? origin_of_variable(rewrite, *place.variable)
                                                     : origin_of(rewrite, place.base);
-    const std::size_t use = rewrite.reach.add_use(
-        {origin.nodes, place.space, effect.reads, effect.writes, effect.is_atomic, copies, shape.granule(),
-         std::max(place.widest, shape.value_type.ends_with('3') ? shape.size : 1)});
-    rewrite.spaces.insert(place.space);
+    const std::size_t use = rewrite.pointers.reach.add_use(
+        {origin.nodes, place.space, effect.reads, effect.writes, effect.is_atomic, effect.copies,
+         shape.granule(), std::max(place.widest, shape.has_spare_lane ? shape.size : 1)});
+    rewrite.pointers.spaces.insert(place.space);
     if (!effect.writes && !effect.is_atomic && !shape.is_volatile) {
-        rewrite.loads[&node] = use;
+        rewrite.pointers.loads[&node] = use;
     }
-    if (effect.writes && (place.space == Space::local || place.space == Space::generic)) {
-        rewrite.local_writes.insert(&node);
-    }
-    const bool polls =
-        shape.is_volatile && !effect.writes && is_shared(place.space) && place.space != Space::local;
-    if (effect.acquires || polls) {
-        rewrite.syncs_items = true;
-        rewrite.syncs_groups = rewrite.syncs_groups || place.space != Space::local;
-    }
-    if (effect.is_atomic && effect.kind.empty() && place.space != Space::global) {
-        rewrite.has_local_flags = true;
-    }
+    note_order(rewrite, node, shape, effect);
 
     const std::uint32_t site = rewrite.add_site(node.getBeginLoc(), {.reads = effect.reads,
                                                                      .writes = effect.writes,
@@ -153,8 +188,8 @@ std::string enter_access(Rewrite& rewrite, const clang::Stmt& node, const Place&
                                                                      .name = builtin_name(node).str()});
     std::vector<std::string> steps = place.steps;
     steps.push_back(std::to_string(place.offset));
-    const std::string pointer =
-        place.variable != nullptr ? "&" + place.variable->getNameAsString() : rewrite.source.text(place.base);
+    const std::string pointer = place.variable != nullptr ? "&" + lvalue_of(rewrite, *place.variable)
+                                                          : rewrite.source.text(place.base);
     return fmt::format("twin_item, {}, (__{} char*)({}), {}, {}", site, space_name(place.space), pointer,
                        fmt::join(steps, " + "), origin.text);
 }

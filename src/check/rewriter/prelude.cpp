@@ -1,12 +1,16 @@
 // The device code that comes before the program, set up for what this kernel needs.
-#include "rewrite.hpp"
+#include "passes.hpp"
 
 #include "access.cl.hpp"
+#include "cells.cl.hpp"
+#include "flaws.cl.hpp"
+#include "marks.cl.hpp"
 #include "ordering.cl.hpp"
 #include "pixels.cl.hpp"
-#include "shadow.cl.hpp"
 #include "work_group.cl.hpp"
 #include "work_item.cl.hpp"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace cleat::check::rewriter {
 namespace {
@@ -42,7 +46,8 @@ std::string define_find(const Rewrite& rewrite, Space space) {
         fmt::format("TWIN_INLINE TwinOrigin twin_find_{}(__private TwinItem* item, size_t address) {{\n"
                     "    TwinOrigin best = twin_nowhere(twin_null_object);\n    TwinOrigin other;\n",
                     space_name(space));
-    for (std::size_t index = 0; index < rewrite.twin.objects.size() && rewrite.reach.loses(space); ++index) {
+    for (std::size_t index = 0; index < rewrite.twin.objects.size() && rewrite.pointers.reach.loses(space);
+         ++index) {
         const twin::Object& object = rewrite.twin.objects[index];
         const bool converts = space == Space::generic && object.space != Space::constant;
         if (object.kind != twin::Object::Kind::memory || (object.space != space && !converts)) {
@@ -68,19 +73,20 @@ std::string define_find(const Rewrite& rewrite, Space space) {
 }
 
 MacroList kernel_macros(const Rewrite& rewrite) {
-    const bool votes =
-        llvm::any_of(rewrite.functions, [](const Function& function) { return function.has_meetings; });
-    MacroList macros{{"TWIN_MARKS", as_flag(rewrite.selection.uninitialized)},
-                     {"TWIN_RACES", as_flag(rewrite.selection.races)},
-                     {"TWIN_VOTES", as_flag(votes)},
-                     {"TWIN_SYNCS_GROUPS", as_flag(rewrite.syncs_groups)},
-                     {"TWIN_SYNCS_ITEMS", as_flag(rewrite.syncs_items)},
-                     {"TWIN_LOCAL_FLAGS", as_flag(rewrite.has_local_flags)},
-                     {"TWIN_USES_GROUP", as_flag(rewrite.twin.group_bytes != 0)}};
+    MacroList macros{
+        {"TWIN_MARKS", as_flag(rewrite.selection.uninitialized)},
+        {"TWIN_RACES", as_flag(rewrite.selection.races)},
+        {"TWIN_VOTES", as_flag(rewrite.program.votes())},
+        {"TWIN_ANCHORS", as_flag(rewrite.dialect.copies_tails)},
+        {"TWIN_ESCAPED_MARKS", rewrite.pointers.reach.loses_private() ? "0" : "TWIN_OWN_MARKS"},
+        {"TWIN_SYNCS_GROUPS", as_flag(rewrite.ordering.first_wait(Ordering::Wait::Scope::launch) != nullptr)},
+        {"TWIN_SYNCS_ITEMS", as_flag(rewrite.ordering.mends_fences)},
+        {"TWIN_LOCAL_FLAGS", as_flag(rewrite.ordering.has_local_flags)},
+        {"TWIN_USES_GROUP", as_flag(rewrite.twin.group_bytes != 0)}};
     bool keeps_any = false;
     for (const Space space : all_spaces) {
-        const bool loses = rewrite.reach.loses(space);
-        const bool keeps = loses || rewrite.reach.loses(Space::generic);
+        const bool loses = rewrite.pointers.reach.loses(space);
+        const bool keeps = loses || rewrite.pointers.reach.loses(Space::generic);
         keeps_any = keeps_any || keeps;
         macros.emplace_back(fmt::format("TWIN_LOSES_{}", space_name(space)), as_flag(loses));
         macros.emplace_back(fmt::format("TWIN_KEEP_{}(origin)", space_name(space)),
@@ -91,28 +97,52 @@ MacroList kernel_macros(const Rewrite& rewrite) {
     return macros;
 }
 
-} // namespace
-
-std::string make_prelude(Rewrite& rewrite, const twin::Dialect& dialect) {
+std::string make_prelude(const Rewrite& rewrite) {
     std::string text = define_all(kernel_macros(rewrite)) + rewrite.definitions;
     text.append(device_code::work_item)
+        .append(device_code::flaws)
         .append(device_code::work_group)
         .append(device_code::ordering)
         .append(device_code::pixels);
-    text += instantiate(device_code::shadow, Space::global,
-                        {{"TWIN_IS_LOCAL", "0"}, {"TWIN_SHADOW", "__global"}});
-    text += instantiate(device_code::shadow, Space::local,
-                        {{"TWIN_IS_LOCAL", "1"}, {"TWIN_SHADOW", "TWIN_GROUP"}});
-    for (const Space space : rewrite.spaces) {
+    const std::string shadows = std::string{device_code::marks}.append(device_code::cells);
+    text += instantiate(shadows, Space::global, {{"TWIN_IS_LOCAL", "0"}, {"TWIN_SHADOW", "__global"}});
+    text += instantiate(shadows, Space::local, {{"TWIN_IS_LOCAL", "1"}, {"TWIN_SHADOW", "TWIN_GROUP"}});
+    for (const Space space : rewrite.pointers.spaces) {
         const bool may_be_buffer = space != Space::local && space != Space::private_memory;
         text += define_find(rewrite, space);
-        text += instantiate(device_code::access, space,
-                            {{"TWIN_OFFSET", may_be_buffer && dialect.address_bits == 64 ? "long" : "int"},
-                             {"TWIN_MAY_BE_BUFFER", as_flag(may_be_buffer)},
-                             {"TWIN_MAY_BE_LOCAL", as_flag(space == Space::local || space == Space::generic)},
-                             {"TWIN_MAY_BE_WRITTEN", as_flag(space != Space::constant)}});
+        text += instantiate(
+            device_code::access, space,
+            {{"TWIN_OFFSET", may_be_buffer && rewrite.dialect.address_bits == 64 ? "long" : "int"},
+             {"TWIN_MAY_BE_BUFFER", as_flag(may_be_buffer)},
+             {"TWIN_MAY_BE_LOCAL", as_flag(space == Space::local || space == Space::generic)},
+             {"TWIN_MAY_BE_PRIVATE", as_flag(space == Space::private_memory || space == Space::generic)},
+             {"TWIN_MAY_BE_WRITTEN", as_flag(space != Space::constant)}});
     }
     return text + "#line 1 \"twin\"\n";
+}
+
+/// Lets the host choose whether loops are unrolled as the program asks.
+std::string with_optional_unrolling(llvm::StringRef source) {
+    std::string text;
+    for (const llvm::StringRef line : llvm::split(source, '\n')) {
+        text += starts_with(line, "#pragma unroll")
+                    ? fmt::format("#if TWIN_UNROLLS\n{}\n#endif\n", line.str())
+                    : line.str() + "\n";
+    }
+    return text;
+}
+
+} // namespace
+
+// If the device has a macro that the expansion went without, the host finds no kernel of its name, and then
+// asks the device about these macros. An #error would reach the program's stderr.
+std::string assemble(Rewrite& rewrite, const twin::Expansion& expansion) {
+    std::string is_misjudged = "0";
+    for (const std::string& name : expansion.assumed_unset) {
+        is_misjudged += fmt::format(" || defined({})", name);
+    }
+    return fmt::format("#if {}\n__kernel void twin_misjudged(int unused) {{}}\n#else\n{}{}#endif\n",
+                       is_misjudged, make_prelude(rewrite), with_optional_unrolling(rewrite.source.result()));
 }
 
 } // namespace cleat::check::rewriter

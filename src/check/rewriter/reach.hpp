@@ -38,6 +38,8 @@ public:
     /// Whether an access in this space may have to find its object by address.
     bool loses(Space space) const { return lossy_spaces_.contains(space); }
 
+    bool loses_private() const { return loses(Space::private_memory) || loses(Space::generic); }
+
     /// Whether the kernel writes nothing that this use reads.
     bool is_steady(std::size_t use) const { return steady_.at(use); }
 

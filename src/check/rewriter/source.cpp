@@ -44,6 +44,12 @@ std::size_t Source::after(clang::SourceLocation token) const {
     return range(token).end;
 }
 
+std::size_t Source::after(const clang::Stmt& statement) const {
+    const std::size_t end = range(statement.getSourceRange()).end;
+    const std::size_t next = original().find_first_not_of(" \n", end);
+    return next != std::string_view::npos && original()[next] == ';' ? next + 1 : end;
+}
+
 clang::SourceLocation Source::location(std::size_t offset) const {
     const clang::SourceManager& files = ast_.getSourceManager();
     return files.getComposedLoc(files.getMainFileID(), static_cast<unsigned>(offset));

@@ -15,6 +15,9 @@ public:
     TextRange range(clang::SourceRange tokens) const;
     std::size_t before(clang::SourceLocation token) const;
     std::size_t after(clang::SourceLocation token) const;
+
+    /// The offset after a statement and its semicolon.
+    std::size_t after(const clang::Stmt& statement) const;
     clang::SourceLocation location(std::size_t offset) const;
 
     using Edits::replace;

@@ -9,7 +9,10 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/AST/TypeLoc.h>
 
+#include <bit>
 #include <functional>
+#include <map>
+#include <set>
 #include <stdexcept>
 
 namespace cleat::check::rewriter {
@@ -65,8 +68,14 @@ inline const clang::Expr* converted(const clang::Stmt& node, clang::CastKind kin
     return conversion != nullptr && conversion->getCastKind() == kind ? conversion->getSubExpr() : nullptr;
 }
 
-/// The lvalue that a node loads, or null. Clang marks no load under as_int() and its kin.
+/// The lvalue that a node loads, or null. Clang marks no load under as_int() and its kin, nor under a
+/// selection that repeats a lane.
 inline const clang::Expr* loaded_lvalue(const clang::Stmt& node) {
+    if (const auto* selection = dyn_cast<clang::ExtVectorElementExpr>(&node)) {
+        const bool loads =
+            !selection->isLValue() && (selection->isArrow() || selection->getBase()->isLValue());
+        return loads ? selection : nullptr;
+    }
     if (isa<clang::AsTypeExpr, clang::ConvertVectorExpr>(node)) {
         const auto* operand = cast<clang::Expr>(*node.child_begin());
         return operand->isLValue() ? operand : nullptr;
@@ -85,6 +94,44 @@ inline const clang::Expr* addressed_lvalue(const clang::Stmt& node) {
 inline const clang::VarDecl* named_variable(const clang::Expr* expression) {
     const auto* name = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParens());
     return name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+}
+
+/// The variable that an lvalue is, or lies in with no pointer between, or null.
+inline const clang::VarDecl* enclosing_variable(const clang::Expr* lvalue) {
+    lvalue = lvalue->IgnoreParens();
+    const clang::Expr* base = nullptr;
+    if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(lvalue)) {
+        base = subscript->getBase();
+    } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(lvalue)) {
+        base = unary->getOpcode() == clang::UO_Deref ? unary->getSubExpr() : nullptr;
+    } else if (isa<clang::MemberExpr, clang::ExtVectorElementExpr>(lvalue)) {
+        base = cast<clang::Expr>(*lvalue->child_begin());
+    } else {
+        return named_variable(lvalue);
+    }
+    if (base != nullptr && base->getType()->isPointerType()) {
+        base = converted(*base->IgnoreParens(), clang::CK_ArrayToPointerDecay);
+    }
+    return base != nullptr ? enclosing_variable(base) : nullptr;
+}
+
+/// Visits the variables that a statement declares, or the parameters and all variables of a function.
+template <typename Scope>
+void for_each_variable(const Scope& scope, const std::function<void(const clang::VarDecl&)>& visit) {
+    if constexpr (std::is_same_v<Scope, clang::FunctionDecl>) {
+        llvm::for_each(scope.parameters(), [&](const clang::VarDecl* parameter) { visit(*parameter); });
+    }
+    for (const clang::Decl* declaration : scope.decls()) {
+        if (isa<clang::VarDecl>(declaration) && !isa<clang::ParmVarDecl>(declaration)) {
+            visit(*cast<clang::VarDecl>(declaration));
+        }
+    }
+}
+
+inline std::vector<unsigned> lanes_of(const clang::ExtVectorElementExpr& selection) {
+    llvm::SmallVector<std::uint32_t> lanes;
+    selection.getEncodedElementAccess(lanes);
+    return {lanes.begin(), lanes.end()};
 }
 
 /// What an assignment, an increment or a decrement changes, or null.
@@ -115,6 +162,16 @@ inline Loop as_loop(const clang::Stmt& node) {
         return {.condition = loop->getCond(), .body = loop->getBody()};
     }
     return {};
+}
+
+/// The operand that decides whether the other parts of a statement or an expression run, or null.
+inline const clang::Expr* deciding_operand(const clang::Stmt& node) {
+    const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
+    if (isa<clang::IfStmt, clang::SwitchStmt, clang::AbstractConditionalOperator>(node) ||
+        (binary != nullptr && binary->isLogicalOp())) {
+        return cast<clang::Expr>(*node.child_begin());
+    }
+    return as_loop(node).condition;
 }
 
 } // namespace cleat::check::rewriter

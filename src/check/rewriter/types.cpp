@@ -1,6 +1,10 @@
 #include "types.hpp"
 
+#include "check/twin/layout.h"
+
 #include <fmt/format.h>
+
+#include <numeric>
 
 namespace cleat::check::rewriter {
 namespace {
@@ -45,6 +49,18 @@ Space space_of(clang::QualType type) {
     default:
         return Space::private_memory;
     }
+}
+
+Space space_behind(const clang::Expr* pointer) {
+    return space_of(pointer->getType()->getPointeeType());
+}
+
+Space space_of_lvalue(const clang::Expr* lvalue) {
+    const auto* selection = dyn_cast<clang::ExtVectorElementExpr>(lvalue->IgnoreParens());
+    if (selection == nullptr) {
+        return space_of(lvalue->getType());
+    }
+    return selection->isArrow() ? space_behind(selection->getBase()) : space_of_lvalue(selection->getBase());
 }
 
 std::string Types::name(clang::QualType type) {
@@ -142,10 +158,81 @@ bool Types::add_spans(clang::QualType type, std::uint64_t start, std::vector<Byt
     return spans.size() <= most_spans;
 }
 
+/// Returns false for a union, and where there are more scalars than parts.
+bool Types::add_leaves(clang::QualType type, std::uint64_t start, std::vector<ByteSpan>& leaves) const {
+    const auto repeat = [&](clang::QualType element, std::uint64_t count) {
+        for (std::uint64_t index = 0; index < count; ++index) {
+            if (!add_leaves(element, start + index * size(element), leaves)) {
+                return false;
+            }
+        }
+        return true;
+    };
+    if (const auto* vector = type->getAs<clang::VectorType>()) {
+        return repeat(vector->getElementType(), vector->getNumElements());
+    }
+    if (const clang::ConstantArrayType* array = ast_.getAsConstantArrayType(type)) {
+        return repeat(array->getElementType(), array->getSize().getZExtValue());
+    }
+    if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
+        return !record->isUnion() && llvm::all_of(record->fields(), [&](const clang::FieldDecl* field) {
+            return add_leaves(field->getType(), start + ast_.getFieldOffset(field) / 8, leaves);
+        });
+    }
+    leaves.push_back({start, size(type)});
+    return leaves.size() <= twin_most_parts;
+}
+
+Parts Types::parts(clang::QualType type) const {
+    const Parts whole{.size = std::max<std::uint64_t>(size(type), 1)};
+    std::vector<ByteSpan> leaves;
+    if (!add_leaves(type, 0, leaves) || leaves.empty()) {
+        return whole;
+    }
+    Parts parts{.size = whole.size, .mask = 0};
+    for (const ByteSpan leaf : leaves) {
+        parts.size = std::gcd(parts.size, std::gcd(leaf.start, leaf.size));
+    }
+    if (whole.size / parts.size > twin_most_parts) {
+        return whole;
+    }
+    parts.count = static_cast<unsigned>(whole.size / parts.size);
+    for (const ByteSpan leaf : leaves) {
+        parts.mask |= ((1U << (leaf.size / parts.size)) - 1) << (leaf.start / parts.size);
+    }
+    parts.padding = type->isRecordType() ? ((1U << parts.count) - 1) & ~parts.mask : 0;
+    return parts;
+}
+
+bool Types::is_solid(clang::QualType type) const {
+    const clang::RecordDecl* record = ast_.getBaseElementType(type)->getAsRecordDecl();
+    if (record == nullptr) {
+        const auto* vector = ast_.getBaseElementType(type)->getAs<clang::VectorType>();
+        return vector == nullptr || vector->getNumElements() != 3;
+    }
+    std::uint64_t filled = 0;
+    for (const clang::FieldDecl* field : record->fields()) {
+        filled += is_solid(field->getType()) ? size(field->getType()) : 0;
+    }
+    const auto layers = record->isUnion() ? std::distance(record->field_begin(), record->field_end()) : 1;
+    return filled == static_cast<std::uint64_t>(layers) * size(ast_.getBaseElementType(type));
+}
+
+std::vector<ByteSpan> Types::value_spans(clang::QualType type) const {
+    if (is_solid(type)) {
+        return {{0, size(type)}};
+    }
+    std::vector<ByteSpan> spans;
+    return add_spans(type, 0, spans) ? spans : std::vector<ByteSpan>{};
+}
+
 Shape Types::shape(clang::QualType type, Space space, std::uint32_t known_alignment) {
+    const auto* vector = type->getAs<clang::VectorType>();
     Shape shape{.space = space,
                 .size = size(type),
                 .alignment = std::min(known_alignment, alignment(type)),
+                .parts = parts(type),
+                .has_spare_lane = vector != nullptr && vector->getNumElements() == 3,
                 .is_volatile = type.isVolatileQualified(),
                 .value_type = name(type)};
     shape.memory_type = aliasing_name(type, shape.alignment);
@@ -161,6 +248,7 @@ void Types::select_lanes(Shape& shape, clang::QualType vector, const std::vector
     const std::uint64_t lane_size = size(type->getElementType());
     shape.element_type = aliasing_name(type->getElementType(),
                                        std::min(shape.alignment, static_cast<std::uint32_t>(lane_size)));
+    shape.parts = shape.parts.narrowed(lanes);
     shape.spans.clear();
     for (unsigned lane = 0; lane < type->getNumElements(); ++lane) {
         if (llvm::is_contained(lanes, lane)) {

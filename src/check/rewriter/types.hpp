@@ -6,6 +6,10 @@
 namespace cleat::check::rewriter {
 
 Space space_of(clang::QualType type);
+Space space_behind(const clang::Expr* pointer);
+
+/// Clang gives a selection of lanes no space of its own.
+Space space_of_lvalue(const clang::Expr* lvalue);
 
 /// Names and measures the program's types.
 class Types {
@@ -19,6 +23,11 @@ public:
     std::uint64_t size(clang::QualType type) const;
     std::uint32_t alignment(clang::QualType type) const;
 
+    Parts parts(clang::QualType type) const;
+
+    /// The bytes that are padding in no view of the type. None if they lie in too many pieces to tell.
+    std::vector<ByteSpan> value_spans(clang::QualType type) const;
+
     /// The access of a whole `type` at an address that is a multiple of `alignment`.
     Shape shape(clang::QualType type, Space space, std::uint32_t alignment);
 
@@ -26,6 +35,8 @@ public:
     void select_lanes(Shape& shape, clang::QualType vector, const std::vector<unsigned>& lanes);
 
 private:
+    bool is_solid(clang::QualType type) const;
+    bool add_leaves(clang::QualType type, std::uint64_t start, std::vector<ByteSpan>& leaves) const;
     std::string name_record(const clang::RecordDecl& record);
     std::string aliasing_name(clang::QualType type, std::uint32_t alignment);
     bool add_spans(clang::QualType type, std::uint64_t start, std::vector<ByteSpan>& spans) const;

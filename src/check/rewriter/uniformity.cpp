@@ -3,33 +3,10 @@
 namespace cleat::check::rewriter {
 namespace {
 
-/// The private variable that an lvalue is, or is a member or lane of.
-const clang::VarDecl* enclosing_variable(const clang::Expr* lvalue) {
-    lvalue = lvalue->IgnoreParens();
-    if (const auto* member = dyn_cast<clang::MemberExpr>(lvalue)) {
-        return member->isArrow() ? nullptr : enclosing_variable(member->getBase());
-    }
-    if (const auto* lanes = dyn_cast<clang::ExtVectorElementExpr>(lvalue)) {
-        return lanes->isArrow() ? nullptr : enclosing_variable(lanes->getBase());
-    }
-    if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(lvalue)) {
-        return subscript->getBase()->getType()->isVectorType() ? enclosing_variable(subscript->getBase())
-                                                               : nullptr;
-    }
-    const clang::VarDecl* variable = named_variable(lvalue);
+/// The variable of the work-item's own that an lvalue lies in, or null.
+const clang::VarDecl* own_variable(const clang::Expr* lvalue) {
+    const clang::VarDecl* variable = enclosing_variable(lvalue);
     return variable != nullptr && !is_shared(space_of(variable->getType())) ? variable : nullptr;
-}
-
-/// The operand that decides whether the others are evaluated.
-const clang::Expr* deciding_operand(const clang::Stmt& node) {
-    if (const auto* branch = dyn_cast<clang::IfStmt>(&node)) {
-        return branch->getCond();
-    }
-    if (const auto* choice = dyn_cast<clang::AbstractConditionalOperator>(&node)) {
-        return cast<clang::Expr>(*choice->child_begin());
-    }
-    const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
-    return binary != nullptr && binary->isLogicalOp() ? binary->getLHS() : nullptr;
 }
 
 } // namespace
@@ -55,7 +32,7 @@ bool reaches_collective(const clang::Stmt* statement) {
 Uniformity::Uniformity(const Rewrite& rewrite) : rewrite_{rewrite} {
     for (std::size_t known = SIZE_MAX; known != varying_.size();) {
         known = varying_.size();
-        for (const Function& function : rewrite.functions) {
+        for (const Function& function : rewrite.program.functions) {
             function_ = function.declaration;
             some_have_left_ = any_node(function_->getBody(),
                                        [](const clang::Stmt& node) { return isa<clang::GotoStmt>(node); });
@@ -76,13 +53,13 @@ bool Uniformity::varies_itself(const clang::Stmt& node) const {
     if (const auto* name = dyn_cast<clang::DeclRefExpr>(&node)) {
         return varying_.contains(name->getDecl());
     }
-    if (const auto load = rewrite_.loads.find(&node);
-        load != rewrite_.loads.end() && rewrite_.reach.is_steady(load->second)) {
+    if (const auto load = rewrite_.pointers.loads.find(&node);
+        load != rewrite_.pointers.loads.end() && rewrite_.pointers.reach.is_steady(load->second)) {
         return false;
     }
     const clang::Expr* loaded = loaded_lvalue(node);
     if (const clang::Expr* lvalue = loaded != nullptr ? loaded : changed_lvalue(node)) {
-        return enclosing_variable(lvalue) == nullptr && space_of(lvalue->getType()) != Space::constant;
+        return own_variable(lvalue) == nullptr && space_of_lvalue(lvalue) != Space::constant;
     }
     if (const clang::FunctionDecl* callee = own_callee(node)) {
         return varying_.contains(callee);
@@ -96,7 +73,7 @@ bool Uniformity::varies_itself(const clang::Stmt& node) const {
 }
 
 void Uniformity::note_change(const clang::Expr* lvalue) {
-    if (const clang::VarDecl* variable = enclosing_variable(lvalue);
+    if (const clang::VarDecl* variable = own_variable(lvalue);
         variable != nullptr && space_of(variable->getType()) != Space::constant) {
         varying_.insert(variable);
     }

@@ -6,17 +6,21 @@
 
 namespace cleat::check::twin {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, macros, address_bits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, macros, address_bits, copies_tails)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, source, options, headers, folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expansion, error, text, lines, assumed_unset, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, uninitialized, races, barriers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, kind, space, parameter, size, element_size, widest_write,
-                                   granule_shift, is_read, is_written, has_plain_store, takes_copies,
-                                   declared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, column, reads, writes, is_atomic, size, alignment, name,
-                                   related)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Twin, error, source, objects, sites, value_sizes, group_bytes, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, kind, space, parameter, size, element_size, element_type,
+                                   widest_write, granule_shift, is_read, is_written, has_plain_store,
+                                   takes_copies, declared)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, column, reads, writes, is_atomic, size, alignment, is_row,
+                                   name, related)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Use, kind, place, column)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Weakening, check, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramVariables, bytes, cells, users)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Twin, error, source, objects, sites, uses, value_sizes, group_bytes,
+                                   limits, weakenings, variables, own_mark_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dialect, unit, expansions, kernel, selection)
 
 std::uint64_t local_shadow_bytes(std::uint64_t size, std::uint32_t traits) {

@@ -16,6 +16,7 @@ using Macros = std::map<std::string, std::string>;
 struct Dialect {
     Macros macros;
     std::uint32_t address_bits = 64;
+    bool copies_tails = false; ///< its compiler is PoCL's, which mistreats what follows a conditional barrier
 };
 
 /// A source as the program gave it to the driver.
@@ -60,6 +61,7 @@ struct Object {
     std::int32_t parameter = -1; ///< -1 for a variable
     std::uint64_t size = 0;      ///< of a variable
     std::uint64_t element_size = 1;
+    std::string element_type;       ///< of a parameter
     std::uint64_t widest_write = 1; ///< the largest type that it is written as, or in part of
     std::uint32_t granule_shift = 4;
     bool is_read = false;
@@ -76,22 +78,55 @@ struct Site {
     bool reads = false;
     bool writes = false;
     bool is_atomic = false;
-    std::uint64_t size = 0; ///< bytes accessed; for an array in a struct, its length
+    std::uint64_t size = 0; ///< bytes accessed; for an array inside an object, its length
     std::uint32_t alignment = 1;
+    bool is_row = false;       ///< that array is a row of another; the declared variable is an array
     std::string name;          ///< of the built-in or called function, the array in a struct, or the variable
     std::int32_t related = -1; ///< for a call, a barrier that it reaches; for a variable, its declaration
 };
 
+/// A place where a value matters, so that a flaw in it is a finding.
+struct Use {
+    enum class Kind : std::uint8_t { branch, address, store, atomic, print };
+
+    Kind kind = Kind::branch;
+    SourceLine place;
+    std::uint32_t column = 0;
+};
+
+/// A check runs in a twin, and sees less than it does as a rule.
+struct Weakening {
+    enum class Check : std::uint8_t { bounds, uninitialized, races };
+
+    Check check = Check::bounds;
+    std::string reason;
+};
+
+/// The twins of a program keep its program-scope variables in one buffer.
+struct ProgramVariables {
+    std::uint64_t bytes = 0;        ///< 0 if this kernel uses none
+    std::uint64_t cells = 0;        ///< of the launch's race cells, that they take
+    std::vector<std::string> users; ///< the kernels that use any
+};
+
+/// The kernel beside a twin that fills that buffer with their first values.
+inline constexpr const char* initializer_name = "twin_initialize";
+
 /// After its own parameters a twin takes: the report, the race cells, the group memory and a uint4 about the
-/// launch. Then, for each object that is a parameter, its marks and a ulong4 that describes it.
+/// launch. Then, for each object that is a parameter, its marks and a ulong4 that describes it. Last comes
+/// the buffer of program-scope variables, if it uses any.
 struct Twin {
     std::string error; ///< why there is no twin
     std::string source;
     std::vector<Object> objects;
     std::vector<Site> sites;
+    std::vector<Use> uses;                  ///< a twin counts them from 1
     std::vector<std::uint64_t> value_sizes; ///< by parameter; 0 unless it is passed by value
     std::uint64_t group_bytes = 0;          ///< for ballots and the shadows of local variables
     std::vector<std::string> limits;        ///< why a check that was asked for is left out
+    std::vector<Weakening> weakenings;
+    ProgramVariables variables;
+    std::uint64_t own_mark_bytes = 0; ///< of private memory, that a work-item needs for marks
 };
 
 /// With a kernel's name it asks for a Twin from `expansions`, and otherwise for the Expansion of `unit`.

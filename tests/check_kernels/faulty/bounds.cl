@@ -130,3 +130,23 @@ __kernel void nameless_objects(__global int* out) {
     sum += make_record(id).head[id % 4]; // out-of-bounds
     out[id] = sum;
 }
+
+typedef struct {
+    int count;
+    int items[3];
+} List;
+
+int in_row(int (*rows)[4], int column) {
+    return rows[0][column]; // out-of-bounds
+}
+
+__kernel void inner_arrays(__global List* in, __global int* out, int one) {
+    __local int tile[2][64];
+    const int lane = get_local_id(0);
+    int cube[2][2][4] = {0};
+    tile[0][lane + 1] = 1;         // out-of-bounds
+    tile[1][lane - 1] = 2;         // out-of-bounds
+    int sum = cube[0][2 * one][0]; // out-of-bounds
+    sum += in[0].items[3 * one];   // out-of-bounds
+    out[get_global_id(0)] = sum + in_row(cube[0], 4 * one);
+}

@@ -62,3 +62,59 @@ __kernel void read_before_copy_ends(__global const int* in, __global int* out, _
     out[get_global_id(0)] = scratch[63 - get_local_id(0)] + 1;  // data-race
     wait_group_events(1, &copied);
 }
+
+__kernel void stores_beside_atomics(__global int* out, __local int* scratch) {
+    const int lane = get_local_id(0);
+    if (lane == 0) {
+        scratch[0] = 0; // data-race
+    }
+    atomic_add(scratch, lane); // data-race
+
+    atomic_max(out + get_group_id(0), lane); // data-race
+    if (lane == 63) {
+        out[get_group_id(0)] = -1; // data-race
+    }
+    if (lane == 0) {
+        scratch[1] = 0; // data-race
+    }
+    atomic_xchg(scratch + 1, lane); // data-race
+}
+
+__kernel void cleared_by_one_group(__global int* out) {
+    for (int turn = 0; turn < 2; turn++) {
+        if (turn == 1 || get_global_id(0) == 0) {
+            turn == 0 ? (out[0] = 1) : atomic_inc(out); // data-race
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
+__kernel void hidden_by_a_later_store(__global int* out, __local int* scratch) {
+    const int lane = get_local_id(0);
+    if (lane == 0) {
+        scratch[0] = 5; // data-race
+    }
+    scratch[0] = 7; // data-race
+
+    out[get_group_id(0)] = 3; // data-race
+    if (lane == 1) {
+        out[get_group_id(0)] = 4; // data-race
+    }
+}
+
+__kernel void beside_an_append(__global const int* in, __global int* out, __global int* state) {
+    const int slot = atomic_inc(state);
+    out[get_local_id(0)] = in[get_global_id(0)] + slot / 1000; // data-race
+}
+
+__kernel void copy_without_barrier(__global int* out, __local int* scratch) {
+    scratch[get_local_id(0)] = get_global_id(0) + 1;                                    // data-race
+    event_t copied = async_work_group_copy(out + 64 * get_group_id(0), scratch, 64, 0); // data-race
+    wait_group_events(1, &copied);
+}
+
+__kernel void own_element_before_the_wait(__global const int* in, __global int* out, __local int* scratch) {
+    event_t copied = async_work_group_copy(scratch, in, 64, 0); // data-race
+    out[get_global_id(0)] = scratch[get_local_id(0)];           // data-race
+    wait_group_events(1, &copied);
+}

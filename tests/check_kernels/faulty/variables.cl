@@ -25,7 +25,10 @@ __kernel void without_values(__global const int* in, __global int* out, int n, i
         colour += 1; // uninitialized-read
     }
     out[id] += sum + best + colour.x + total_of(in, n);
+}
 
+__kernel void in_some_work_items(__global const int* in, __global int* out, int n) {
+    const int id = get_global_id(0);
     for (int step; step < n; step++) { // uninitialized-read
         out[id] += in[step];
     }

@@ -67,3 +67,14 @@ __kernel void branches_that_reach_none(__global int* out, int one) {
     wait_if(one == 1);
     out[get_global_id(0)] += 1;
 }
+
+// PoCL mistreats the branches between a barrier that some groups skip and the place where the paths join.
+__kernel void first_lane_stores_after_a_guard(__global int* out, __local int* scratch, int n) {
+    if (get_group_id(0) * 128 >= n) {
+        return;
+    }
+    const int sum = group_sum(scratch, get_global_id(0));
+    if (get_local_id(0) == 0) {
+        out[get_group_id(0)] = sum;
+    }
+}

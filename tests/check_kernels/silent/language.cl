@@ -110,3 +110,12 @@ __kernel void arithmetic(__global const int* in, __global float* out, __global h
     vstore_half(own[0], id, fresh);
     out[id] = out[id] * own[1] + modf(own[0], &whole) * whole + vload_half(id, fresh);
 }
+
+int2 pixel_of(int id) {
+    return (int2)(id % 16, id / 16);
+}
+
+__kernel void computed_coordinates(__read_only image2d_t picture, sampler_t raw, __global int* out) {
+    int id = get_global_id(0);
+    out[get_global_id(0)] = read_imagef(picture, raw, pixel_of(id++)).y;
+}

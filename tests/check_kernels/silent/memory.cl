@@ -105,3 +105,27 @@ __kernel void group_copies(__global const int* in, __global int* out, __local in
     copied = async_work_group_strided_copy(out + get_group_id(0), scratch, 64, 2, 0);
     wait_group_events(1, &copied);
 }
+
+typedef struct {
+    int count;
+    int items[1];
+} Open;
+
+__kernel void rows_and_trailing_arrays(__global const Open* in, __global int* out, int one) {
+    const int id = get_global_id(0);
+    const int grid[2][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}};
+    const int* flat = &grid[0][0];
+    const int* end = &grid[0][4 * one];
+    out[id] = in->items[id % 100] + flat[id % 8] + end[-1] + grid[id % 2][id % 4] + vload4(1, grid[0]).x;
+}
+
+__kernel void halves_anywhere(__global const int* in, __global int* out, __global half* fresh) {
+    __local short row[18];
+    if (get_local_id(0) == 0) {
+        vstore_half8(convert_float8(vload8(0, in)), 1, (__local half*)row + 1);
+        vstore_half4_rtz(vload_half4(0, (__local half*)row + 11), get_group_id(0), fresh + 1);
+        vstorea_half3((float3)(1, 2, 3), 4 + get_group_id(0), fresh);
+        out[get_global_id(0)] =
+            vload_half4(get_group_id(0), fresh + 1).w + vloada_half3(4 + get_group_id(0), fresh).z;
+    }
+}

@@ -1,0 +1,69 @@
+#include "usage.hpp"
+
+namespace cleat::check::rewriter {
+namespace {
+
+/// Whether the value of `child` goes unused, given that of its parent.
+bool discards(const clang::Stmt& parent, const clang::Stmt* child, bool is_parent_discarded) {
+    if (const auto* binary = dyn_cast<clang::BinaryOperator>(&parent)) {
+        return binary->isCommaOp() && (child == binary->getLHS() || is_parent_discarded);
+    }
+    if (isa<clang::Expr>(parent)) {
+        return (isa<clang::ParenExpr>(parent) && is_parent_discarded) ||
+               converted(parent, clang::CK_ToVoid) != nullptr;
+    }
+    if (const auto* branch = dyn_cast<clang::IfStmt>(&parent)) {
+        return child != branch->getCond();
+    }
+    if (const auto* body = dyn_cast<clang::CompoundStmt>(&parent)) {
+        return is_parent_discarded ||
+               child != body->body_back(); // the last may be a statement expression's value
+    }
+    if (const auto* selection = dyn_cast<clang::SwitchStmt>(&parent)) {
+        return child != selection->getCond();
+    }
+    return child != as_loop(parent).condition &&
+           !isa<clang::ReturnStmt, clang::DeclStmt, clang::AsmStmt>(parent);
+}
+
+/// The pointer that a subscript, a * or a -> goes through, or null.
+const clang::Expr* followed_pointer(const clang::Stmt& node) {
+    if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(&node)) {
+        return subscript->getBase()->IgnoreParens();
+    }
+    const auto* unary = dyn_cast<clang::UnaryOperator>(&node);
+    const bool follows =
+        isa<clang::MemberExpr>(node) || (unary != nullptr && unary->getOpcode() == clang::UO_Deref);
+    return follows ? cast<clang::Expr>(*node.child_begin())->IgnoreParens() : nullptr;
+}
+
+} // namespace
+
+Usage::Usage(const Program& program) {
+    for (const Function& function : program.functions) {
+        discarded_.insert(function.body());
+        for_each_node(function.body(), [&](const clang::Stmt& parent) {
+            dereferenced_.insert(followed_pointer(parent));
+            if (builtin_name(parent) == "printf") {
+                for (const clang::Expr* argument : cast<clang::CallExpr>(parent).arguments()) {
+                    note_printed(argument);
+                }
+            }
+            for (const clang::Stmt* child : parent.children()) {
+                if (child != nullptr && discards(parent, child, is_discarded(&parent))) {
+                    discarded_.insert(child);
+                }
+            }
+        });
+    }
+}
+
+void Usage::note_printed(const clang::Expr* argument) {
+    printed_.insert(argument->IgnoreParenCasts());
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(argument->IgnoreParenCasts())) {
+        note_printed(choice->getTrueExpr());
+        note_printed(choice->getFalseExpr());
+    }
+}
+
+} // namespace cleat::check::rewriter

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "program.hpp"
+
+namespace cleat::check::rewriter {
+
+/// What its surroundings do with an expression, which Clang's tree does not link to.
+class Usage {
+public:
+    Usage() = default;
+    explicit Usage(const Program& program);
+
+    bool is_discarded(const clang::Stmt* value) const { return discarded_.contains(value); }
+
+    /// Whether a subscript, a * or a -> follows this pointer at once.
+    bool is_dereferenced(const clang::Stmt* pointer) const { return dereferenced_.contains(pointer); }
+
+    /// Whether printf needs this string as it is.
+    bool is_printed(const clang::Stmt* string) const { return printed_.contains(string); }
+
+private:
+    void note_printed(const clang::Expr* argument);
+
+    std::set<const clang::Stmt*> discarded_;
+    std::set<const clang::Stmt*> dereferenced_;
+    std::set<const clang::Stmt*> printed_;
+};
+
+} // namespace cleat::check::rewriter
