@@ -101,7 +101,7 @@ PROGRAMS = {
     "hashcat": hashcat(),
     **{f"piglit-{path.stem}": Program([PIGLIT / "bin" / "cl-program-tester", path],
                                       needs_overrun=path.stem == "constant-load")
-       for path in sorted(PIGLIT_KERNELS.glob("*.cl"))},
+       for path in sorted(PIGLIT_KERNELS.rglob("*.cl"))},
 }
 
 
