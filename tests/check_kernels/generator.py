@@ -88,7 +88,8 @@ class Generator:
             first = f"for ({head}) {{ {self.together(depth - 1, *jumps, 'break;', 'continue;')} }}"
         else:
             first = f"if ({agreed}) {self.random.choice(jumps)} {self.together(depth - 1, *jumps)}"
-        return first + self.random.choice(["", f" if (lane == 0) sum += {self.value(1)};", " sum ^= tile[3];"])
+        tails = ["", f" if (lane == 0) sum += {self.value(1)};", " sum ^= tile[3];"]
+        return first + self.random.choice(tails)
 
     def ending(self, jump):
         """No barrier follows, so single work-items may leave."""
@@ -100,7 +101,7 @@ class Generator:
         return f"sum += {form.format(f'id == {self.random.randrange(128)} ? {index} : 0')}; // out-of-bounds"
 
     def kernel(self, has_fault, statements):
-        """Its helpers come first. A kernel with a fault has it before any work-item can return."""
+        """Its helpers come first. A fault lies before every return."""
         lines = [self.statement(2) for _ in range(statements)]
         lines.insert(self.random.randrange(len(lines) + 1), self.together(3, "return;"))
         tile = self.random.choice(["__local int tile[64];", "__local int* tile = scratch;"])

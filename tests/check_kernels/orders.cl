@@ -38,3 +38,12 @@ __kernel void in_place(__global int* out, __local int* scratch) {
     barrier(CLK_LOCAL_MEM_FENCE);
     part[lane] = scratch[lane] + 1;
 }
+
+#define FIVE_TIMES(step) step step step step step
+
+__kernel void many_private_accesses(__global int* out) {
+    int own[2];
+    own[0] = own[1] = 1;
+    FIVE_TIMES(FIVE_TIMES(FIVE_TIMES(own[0] += own[1];)))
+    out[get_global_id(0)] = own[0];
+}

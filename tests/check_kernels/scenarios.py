@@ -191,6 +191,29 @@ def size_in_elements_twice(device):
     device.launch(device.kernel(program, "square"), [512], None, device.empty(512), device.empty(512))
 
 
+def element_too_wide(device):
+    program = device.build("__kernel void halve(__global float16* data) { data[get_global_id(0)] = 0.5f; }")
+    device.launch(device.kernel(program, "halve"), [64], None, device.upload(ONES))
+
+
+def shares_rounded_down(device):
+    program = device.build("""__kernel void share(__global int* out, int n) {
+        const int each = n / get_global_size(0);
+        for (int k = 0; k < each; k++) out[get_global_id(0) * each + k] = k; }""")
+    out = device.empty(400)
+    device.launch(device.kernel(program, "share"), [16], None, out, 100)
+    device.read(out, 100)
+
+
+def race_divides_a_group(device):
+    """The barrier comes first in the source, and the race that divides the group comes first in time."""
+    program = device.build("""__kernel void divide(__global int* out) {
+        for (int turn = 0, goes_on = 1; goes_on && turn < 2; turn++) {
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            goes_on = (out[0] = get_local_id(0)) % 2; } }""")
+    device.launch(device.kernel(program, "divide"), [64], [64], device.upload(ONES))
+
+
 def stencil_in_place(device):
     program = device.build("""__kernel void shift(__global const int* in, __global int* out) {
         out[get_global_id(0)] = 2 * in[(get_global_id(0) + 1) % 512]; }""")

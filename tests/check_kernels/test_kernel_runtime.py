@@ -44,11 +44,20 @@ def test_a_shadow_that_does_not_fit_leaves_the_other_checks():
     assert entry["reason"].startswith("no race check of 'out': there is no room for")
 
 
-@pytest.mark.parametrize("scenario, advice", [("size_in_elements", "a buffer's size is in bytes"),
-                                              ("stencil_in_place", "are the same memory in this launch")])
+@pytest.mark.parametrize("scenario, advice", [
+    ("size_in_elements", "a buffer's size is in bytes"),
+    ("stencil_in_place", "are the same memory in this launch"),
+    ("element_too_wide", "32 bytes for each work-item, and its element type float16 takes 64 bytes"),
+    ("shares_rounded_down", "covered 6 elements each: see whether a division rounds")])
 def test_advice_names_the_likely_cause(scenario, advice):
     done = checked("scenarios.py", scenario)
     assert done.findings and all(advice in finding["help"] for finding in done.findings), done.stderr
+
+
+def test_a_race_is_printed_before_the_divergence_that_it_causes():
+    done = checked("scenarios.py", "race_divides_a_group")
+    assert [finding["rule"] for finding in done.findings] == ["data-race", "barrier-divergence"], done.stderr
+    assert "which went on to the end without it" in done.stderr
 
 
 def test_the_gaps_that_a_stopped_group_leaves_are_no_findings_but_others_are():

@@ -1,7 +1,7 @@
 // Race cells. This text appears twice, with TWIN_SPACE and TWIN_IN for global and local memory, and
-// TWIN_SHADOW for the space that holds the cells.
+// TWIN_SHADOW for the space that holds the cells. TWIN_IS_USED is 0 if the kernel has no access there.
 
-#if TWIN_RACES
+#if TWIN_RACES && TWIN_IS_USED
 #define TWIN_WORKER_BITS (TWIN_IS_LOCAL ? twin_lane_bits : twin_worker_bits)
 #define TWIN_LAST_INTERVAL (uint) TWIN_ONES(twin_site_shift - TWIN_WORKER_BITS)
 #define TWIN_INTERVAL_OF(cell) ((uint)((cell) >> TWIN_WORKER_BITS) & TWIN_LAST_INTERVAL)
@@ -79,6 +79,7 @@ TWIN_INLINE ulong TWIN_IN(twin_add_writer)(volatile TWIN_SHADOW ulong* cell, __p
                                            ulong who) {
     ulong witness = 0;
     ulong writer = *cell;
+#pragma unroll 1
     for (uint attempt = 0; attempt < 4; attempt++) {
         const uint relation = TWIN_IN(twin_relation)(writer, *write, who);
         const bool agrees = twin_writes_agree(writer, *write, who);
@@ -113,6 +114,7 @@ TWIN_OUTLINE ulong TWIN_IN(twin_race_on_write)(volatile TWIN_SHADOW ulong* cells
         if (who & twin_knows_value) {
             uint hash = 0; // modulo 251, where 256 is 5: so integers that are near each other never share one
             bool is_same = who & twin_was_written;
+#pragma unroll 1
             for (uint byte = start + granule; byte-- > start;) {
                 hash = 5 * hash + bytes[byte];
                 is_same = is_same && old[byte] == bytes[byte];
@@ -164,7 +166,7 @@ TWIN_INLINE TWIN_SHADOW ulong* TWIN_IN(twin_cells)(__private TwinItem* item, Twi
 
 TWIN_INLINE void TWIN_IN(twin_shadow_read)(__private TwinItem* item, uint site, TwinOrigin origin,
                                            long offset, uint size) {
-#if TWIN_RACES
+#if TWIN_RACES && TWIN_IS_USED
     if (!(origin.traits & twin_has_readers) || (TWIN_IS_LOCAL && item->only_reads)) {
         return;
     }
@@ -183,7 +185,7 @@ TWIN_INLINE void TWIN_IN(twin_shadow_read)(__private TwinItem* item, uint site, 
 TWIN_INLINE void TWIN_IN(twin_shadow_write)(__private TwinItem* item, uint site, TwinOrigin origin,
                                             long offset, uint size, uint kind, bool knows_value,
                                             const __private uchar* bytes, const TWIN_SPACE uchar* old) {
-#if TWIN_RACES
+#if TWIN_RACES && TWIN_IS_USED
     if (!(origin.traits & twin_has_writers)) {
         return;
     }

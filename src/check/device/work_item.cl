@@ -6,9 +6,11 @@
 //   TWIN_LOCAL_FLAGS                     it signals through atomics in local memory
 //   TWIN_ANCHORS                         the compiler is PoCL's; see twin_anchor()
 //   TWIN_ESCAPED_MARKS                   private variables whose address is taken have marks too
+//   TWIN_MAY_BE_SCALAR                   it uses no sub-groups, and gives no hint of its own to a vectorizer
 // The host defines TWIN_LANE_MASK_X to _Z and, as 0 or 1:
 //   TWIN_GROUP_IN_LOCAL                  a group's shadows live in local memory
 //   TWIN_MAY_CALL                        the compiler copes with functions that are not inlined
+//   TWIN_CALLS_IF_SCALAR                 it does only without its vectorizer, which is a price worth paying
 //   TWIN_BRANCHES                        a branch that is never taken costs less than a selection
 //   TWIN_UNROLLS                         the program's #pragma unroll counts
 //   TWIN_SVM                             a pointer may lead into the middle of SVM, or to no argument at all
@@ -22,8 +24,16 @@
 #define TWIN_INLINE __attribute__((always_inline))
 #endif
 
+// Intel's runtime does not vectorize a kernel with this hint.
+#define TWIN_IS_SCALAR (TWIN_CALLS_IF_SCALAR && TWIN_MAY_BE_SCALAR)
+#if TWIN_IS_SCALAR
+#define TWIN_KERNEL_HINT __attribute__((vec_type_hint(float4)))
+#else
+#define TWIN_KERNEL_HINT
+#endif
+
 // Calls keep a twin quick to compile.
-#if TWIN_MAY_CALL
+#if TWIN_MAY_CALL || TWIN_IS_SCALAR
 #define TWIN_OUTLINE __attribute__((noinline))
 #define TWIN_RARE __attribute__((noinline, cold))
 #else

@@ -83,11 +83,13 @@ std::string launch_options(const twin::Twin& twin, const Command& command, Compi
     const bool may_call = !form.is_flat && !compiler.is_intel;
     // On a CPU, copies of the shadow code take far longer to compile than they save.
     const bool has_shadows = form.selection.uninitialized || form.selection.races;
+    const bool calls_if_scalar = !form.is_flat && compiler.is_intel && is_cpu && has_shadows;
     const bool unrolls = !form.is_flat && !(is_cpu && has_shadows);
-    return fmt::format(" -w -DTWIN_GROUP_IN_LOCAL={:d} -DTWIN_MAY_CALL={:d} -DTWIN_BRANCHES={:d}"
+    return fmt::format(" -w -DTWIN_GROUP_IN_LOCAL={:d} -DTWIN_MAY_CALL={:d} -DTWIN_CALLS_IF_SCALAR={:d}"
+                       " -DTWIN_BRANCHES={:d}"
                        " -DTWIN_UNROLLS={:d} -DTWIN_SVM={:d} -DTWIN_MODES={:d} -DTWIN_OWN_MARKS={:d}{}{}",
-                       form.group_in_local, may_call, may_call && is_cpu, unrolls, kernel.reaches_svm,
-                       may_break_mode(twin, kernel),
+                       form.group_in_local, may_call, calls_if_scalar, may_call && is_cpu, unrolls,
+                       kernel.reaches_svm, may_break_mode(twin, kernel),
                        twin.own_mark_bytes != 0 && has_room_for_own_marks(twin, command),
                        lane_masks(twin, command), register_limit(*command.launch, compiler));
 }

@@ -130,6 +130,7 @@ void finish_function(Rewrite& rewrite, const Function& function) {
         collective_macros(function.calls_alone ? "(twin_alone ? name##_twin_alone arguments : name arguments)"
                                                : "name arguments",
                           "call", "true");
+    ahead += &definition == rewrite.program.kernel ? "TWIN_KERNEL_HINT " : "";
     rewrite.source.insert(rewrite.source.ahead_of(definition), ahead);
     open_body(rewrite, function);
     rewrite.source.insert(rewrite.source.before(definition.getEndLoc()), function.epilogue);

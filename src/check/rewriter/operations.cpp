@@ -290,7 +290,7 @@ Flaw flaw_of_selection(Rewrite& rewrite, const clang::Expr* condition, const cla
                        const clang::Expr* if_false, clang::QualType result) {
     const Flaw first = share_of(rewrite, if_true, result);
     const Flaw second = share_of(rewrite, if_false, result);
-    const Flaw flaw = computed(share_of(rewrite, condition, result));
+    Flaw flaw = computed(share_of(rewrite, condition, result));
     if (!first && !second) {
         return flaw;
     }

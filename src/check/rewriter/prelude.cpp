@@ -72,11 +72,25 @@ std::string define_find(const Rewrite& rewrite, Space space) {
                        has_others);
 }
 
+/// The vectorizer of a CPU's driver decides what a sub-group is.
+bool may_be_scalar(const Program& program) {
+    const auto needs_sub_groups = [](const clang::Stmt& node) {
+        return builtin_name(node).contains("sub_group") ||
+               (starts_with(builtin_name(node), "work_group_") && !is_barrier(node));
+    };
+    return !program.kernel->hasAttr<clang::VecTypeHintAttr>() &&
+           !program.kernel->hasAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>() &&
+           llvm::none_of(program.functions, [&](const Function& function) {
+               return any_node(function.body(), needs_sub_groups);
+           });
+}
+
 MacroList kernel_macros(const Rewrite& rewrite) {
     MacroList macros{
         {"TWIN_MARKS", as_flag(rewrite.selection.uninitialized)},
         {"TWIN_RACES", as_flag(rewrite.selection.races)},
         {"TWIN_VOTES", as_flag(rewrite.program.votes())},
+        {"TWIN_MAY_BE_SCALAR", as_flag(may_be_scalar(rewrite.program))},
         {"TWIN_ANCHORS", as_flag(rewrite.dialect.copies_tails)},
         {"TWIN_ESCAPED_MARKS", rewrite.pointers.reach.loses_private() ? "0" : "TWIN_OWN_MARKS"},
         {"TWIN_SYNCS_GROUPS", as_flag(rewrite.ordering.first_wait(Ordering::Wait::Scope::launch) != nullptr)},
@@ -104,10 +118,16 @@ std::string make_prelude(const Rewrite& rewrite) {
         .append(device_code::work_group)
         .append(device_code::ordering)
         .append(device_code::pixels);
+    const std::set<Space>& spaces = rewrite.pointers.spaces;
     const std::string shadows = std::string{device_code::marks}.append(device_code::cells);
-    text += instantiate(shadows, Space::global, {{"TWIN_IS_LOCAL", "0"}, {"TWIN_SHADOW", "__global"}});
-    text += instantiate(shadows, Space::local, {{"TWIN_IS_LOCAL", "1"}, {"TWIN_SHADOW", "TWIN_GROUP"}});
-    for (const Space space : rewrite.pointers.spaces) {
+    text += instantiate(shadows, Space::global,
+                        {{"TWIN_IS_LOCAL", "0"}, {"TWIN_IS_USED", "1"}, {"TWIN_SHADOW", "__global"}});
+    text += instantiate(
+        shadows, Space::local,
+        {{"TWIN_IS_LOCAL", "1"},
+         {"TWIN_IS_USED", as_flag(spaces.contains(Space::local) || spaces.contains(Space::generic))},
+         {"TWIN_SHADOW", "TWIN_GROUP"}});
+    for (const Space space : spaces) {
         const bool may_be_buffer = space != Space::local && space != Space::private_memory;
         text += define_find(rewrite, space);
         text += instantiate(

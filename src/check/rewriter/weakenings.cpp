@@ -41,6 +41,50 @@ void list_lost_pointers(Rewrite& rewrite) {
     }
 }
 
+/// Whether a node may read or write private memory that has marks.
+bool touches_own_marks(const Rewrite& rewrite, const clang::Stmt& node) {
+    const clang::Expr* loaded = loaded_lvalue(node);
+    const clang::Expr* lvalue = loaded != nullptr ? loaded : changed_lvalue(node);
+    if (lvalue == nullptr || space_of_lvalue(lvalue) != Space::private_memory) {
+        return false;
+    }
+    const clang::VarDecl* variable = enclosing_variable(lvalue);
+    const auto keeper = rewrite.values.keepers.find(variable);
+    return variable == nullptr || (keeper != rewrite.values.keepers.end() && keeper->second.has_marks());
+}
+
+/// As many as there are once all calls are inlined.
+std::uint64_t count_mark_accesses(const Rewrite& rewrite, const clang::FunctionDecl* function,
+                                  std::map<const clang::FunctionDecl*, std::uint64_t>& known) {
+    if (!known.contains(function)) {
+        std::uint64_t count = 0;
+        for_each_node(function->getBody(), [&](const clang::Stmt& node) {
+            const clang::FunctionDecl* callee = own_callee(node);
+            count += callee != nullptr ? count_mark_accesses(rewrite, callee, known) : 0;
+            count += touches_own_marks(rewrite, node) ? 1U : 0U;
+        });
+        known[function] = count;
+    }
+    return known[function];
+}
+
+/// A driver's time to compile grows faster than the number of these accesses, and an unrolled FFT has
+/// thousands.
+void limit_own_marks(Rewrite& rewrite) {
+    constexpr std::uint64_t most_accesses = 128;
+    std::map<const clang::FunctionDecl*, std::uint64_t> known;
+    const std::uint64_t count = count_mark_accesses(rewrite, rewrite.program.kernel, known);
+    if (rewrite.twin.own_mark_bytes != 0 && count > most_accesses) {
+        rewrite.twin.own_mark_bytes = 0; // the host then builds the twin without them
+        rewrite.twin.weakenings.push_back(
+            {twin::Weakening::Check::uninitialized,
+             fmt::format(
+                 "private arrays, structs and variables whose address is taken count as written, since "
+                 "it accesses them in more than {} places",
+                 most_accesses)});
+    }
+}
+
 } // namespace
 
 void note_wait(Rewrite& rewrite, const clang::Stmt& node, Ordering::Wait::Scope scope,
@@ -54,6 +98,7 @@ void list_weakenings(Rewrite& rewrite) {
         list_waits(rewrite);
     }
     list_lost_pointers(rewrite);
+    limit_own_marks(rewrite);
 }
 
 } // namespace cleat::check::rewriter
