@@ -9,7 +9,7 @@ cleat_strict(boost_algorithms)
 
 cleat_benchmark(bench_algorithms
     SOURCES main.cpp report.cpp standard_library.cpp
-    CUDA cub_library.cu
+    CUDA cub_further.cu cub_library.cu
     USES algorithm_tasks boost_algorithms cleat_algorithms)
 
 cleat_benchmark(tune_algorithms SOURCES tune.cpp USES algorithm_tasks cleat_algorithms)

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 namespace cleat::bench {
 namespace {
@@ -36,6 +38,25 @@ std::size_t count_named(const std::string& word) {
     return static_cast<std::size_t>(count);
 }
 
+bool is_timed(Task task, Type type, Data data) {
+    if (has_segments(task) != (data >= Data::tiny)) {
+        return false;
+    }
+    if (!is_further(task, type)) {
+        return data == Data::random || task == Task::argmin || (task >= Task::copy_if && task <= Task::sort_by_key);
+    }
+    if (data != Data::random && !has_segments(task) && !has_stretches(task)) {
+        return false;
+    }
+    if (task <= Task::sum) {
+        return task == Task::reduce || task == Task::scan || task == Task::copy_if || task == Task::sort;
+    }
+    if (task >= Task::uniform) {
+        return type == (task == Task::sort_records ? Type::uint32 : Type::float32);
+    }
+    return type == (task == Task::fused_sum ? Type::float32 : Type::uint32) || type == Type::float64;
+}
+
 /// 64 random bits for each number.
 std::uint64_t scrambled(std::uint64_t number) {
     for (int round = 0; round < 3; ++round) {
@@ -45,15 +66,43 @@ std::uint64_t scrambled(std::uint64_t number) {
     return number;
 }
 
+std::vector<std::uint32_t> offsets_of(const Case& work) {
+    constexpr std::array<std::size_t, 4> means{16, 1000, 30'000, 4};
+    const std::size_t mean = means.at(static_cast<std::size_t>(work.data) - static_cast<std::size_t>(Data::tiny));
+    bool lacks_huge = work.data == Data::skewed;
+    std::vector<std::uint32_t> offsets{0};
+    while (offsets.back() < work.count) {
+        const bool is_huge = offsets.back() > work.count / 4 && std::exchange(lacks_huge, false);
+        const std::size_t length = is_huge ? work.count / 2 : scrambled(offsets.size()) % (2 * mean + 1);
+        offsets.push_back(static_cast<std::uint32_t>(std::min(offsets.back() + length, work.count)));
+    }
+    return offsets;
+}
+
+/// Where a random permutation of `count` elements takes `index`. Each step is one of the next power of two.
+std::uint32_t permuted(std::uint64_t index, std::uint64_t count) {
+    const std::uint64_t mask = std::bit_ceil(count) - 1;
+    do {
+        for (int round = 0; round < 3; ++round) {
+            index = (index + 1) * 0x9e3779b97f4a7c15U & mask;
+            index ^= index >> (std::popcount(mask) + 1) / 2;
+        }
+    } while (index >= count);
+    return static_cast<std::uint32_t>(index);
+}
+
 /// Where x[i] lies in its range, in units of 2^-64.
 std::uint64_t fraction_at(const Case& work, std::size_t i) {
     const std::uint64_t step = UINT64_MAX / work.count;
-    if (work.task == Task::reduce_by_key) {
+    if (has_stretches(work.task)) {
         // Stretches start at a random place in each block of this many.
         const std::size_t block = work.data == Data::random ? 16 : work.data == Data::constant ? 1000 : 1;
         return scrambled(i / block + (i % block >= scrambled(~(i / block)) % block ? 1 : 0));
     }
-    if (work.data == Data::sorted) {
+    if (work.task == Task::merge) {
+        return i % (work.count / 2) * 2 * step + scrambled(i) % (2 * step);
+    }
+    if (work.data == Data::sorted || work.task == Task::lower_bound) {
         return i * step + scrambled(i) % step;
     }
     return work.data == Data::constant && scrambled(~i) % 1000 != 0 ? 0x4321'8765'cba9'0fedU : scrambled(i);
@@ -118,6 +167,7 @@ std::vector<std::uint64_t> counts_of(const Workbench::Outcome& outcome) {
 
 std::vector<Case> cases_named(std::span<const std::string> words, std::vector<std::size_t> usual_counts) {
     std::vector<std::string> rest{words.begin(), words.end()};
+    const bool wants_further = std::erase(rest, "further") != 0;
     const std::vector tasks = chosen<Task>(task_names, rest);
     const std::vector types = chosen<Type>(type_names, rest);
     const std::vector kinds = chosen<Data>(data_names, rest);
@@ -130,10 +180,10 @@ std::vector<Case> cases_named(std::span<const std::string> words, std::vector<st
     for (const Task task : tasks) {
         for (const Type type : types) {
             for (const Data data : kinds) {
-                if ((size_of(type) >= 4 || takes_narrow_types(task)) &&
-                    (data == Data::random || depends_on_data(task))) {
+                if (is_timed(task, type, data) &&
+                    (is_further(task, type) == wants_further || (tasks.size() < task_names.size() && task > Task::sum))) {
                     std::ranges::transform(counts, std::back_inserter(cases), [&](std::size_t count) {
-                        return Case{task, type, data, count};
+                        return Case{task, type, data, task > Task::sum ? (count + 3) / 4 * 4 : count};
                     });
                 }
             }
@@ -159,7 +209,7 @@ std::size_t capacity_for(std::span<const Case> cases) {
     return capacity;
 }
 
-void Workbench::load(const Case& work, std::span<Library* const> libraries) {
+Case Workbench::load(Case work, std::span<Library* const> libraries) {
     with_type(work.type, [&]<typename T>(T) {
         generate<T>(one_.data(), work.count,
                     [&](std::size_t i) { return element_at<T>(fraction_at(work, i), work.task); });
@@ -169,12 +219,23 @@ void Workbench::load(const Case& work, std::span<Library* const> libraries) {
         }
     });
     const std::size_t size = work.count * size_of(work.type);
+    std::size_t second_size = has_second_array(work.task) ? size : 0;
+    if (work.task == Task::gather || work.task == Task::scatter) {
+        generate<std::uint32_t>(other_.data(), work.count, [&](std::size_t i) { return permuted(i, work.count); });
+        second_size = work.count * sizeof(std::uint32_t);
+    } else if (has_segments(work.task)) {
+        const std::vector offsets = offsets_of(work);
+        work.segments = offsets.size() - 1;
+        second_size = offsets.size() * sizeof(std::uint32_t);
+        std::memcpy(other_.data(), offsets.data(), second_size);
+    }
     for (Library* library : libraries) {
         library->write(Array::x, one_.data(), size);
-        if (has_second_array(work.task)) {
-            library->write(Array::y, other_.data(), size);
+        if (second_size != 0) {
+            library->write(Array::y, other_.data(), second_size);
         }
     }
+    return work;
 }
 
 bool Workbench::agree(const Case& work, const Outcome& ours, const Outcome& theirs) {
@@ -183,23 +244,40 @@ bool Workbench::agree(const Case& work, const Outcome& ours, const Outcome& thei
         !(std::abs(returned.real - theirs.entry.returned().real) <= rounding_of(work.type, work.count))) {
         return false;
     }
-    const auto arrays_agree = [&](Array array, std::size_t count, double tolerance) {
-        ours.library.read(array, one_.data(), count * size_of(work.type));
-        theirs.library.read(array, other_.data(), count * size_of(work.type));
-        return with_type(work.type, [&]<typename T>(T) {
+    const auto agree_as = [&](Type type, Array array, std::size_t count, double tolerance) {
+        ours.library.read(array, one_.data(), count * size_of(type));
+        theirs.library.read(array, other_.data(), count * size_of(type));
+        return with_type(type, [&]<typename T>(T) {
             return are_close<T>(one_.data(), other_.data(), count, tolerance);
         });
     };
+    const auto arrays_agree = std::bind_front(agree_as, work.type);
     switch (work.task) {
     case Task::reduce:
     case Task::argmin:
     case Task::sum:
+    case Task::fused_reduce:
+    case Task::fused_sum:
+    case Task::count_if:
+    case Task::nth_element:
+    case Task::reduce_vectors:
         return true;
+    case Task::lower_bound:
+        return agree_as(Type::uint32, Array::first, work.count, 0);
+    case Task::run_lengths:
+        return arrays_agree(Array::first, returned.integer, 0) && agree_as(Type::uint32, Array::second, returned.integer, 0);
+    case Task::top_k:
+        return arrays_agree(Array::first, top_count, 0) && agree_as(Type::uint32, Array::second, top_count, 0);
+    case Task::reduce_segments:
+        return arrays_agree(Array::first, work.segments, rounding_of(work.type, work.count));
     case Task::histogram:
         return counts_of(ours) == counts_of(theirs);
     case Task::scan:
+    case Task::scan_segments:
+    case Task::scan_vectors:
         return arrays_agree(Array::first, work.count, rounding_of(work.type, work.count));
     case Task::copy_if:
+    case Task::unique:
         return arrays_agree(Array::first, returned.integer, 0);
     case Task::reduce_by_key:
         return arrays_agree(Array::first, returned.integer, 0) &&

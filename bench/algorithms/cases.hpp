@@ -11,7 +11,8 @@
 namespace cleat::bench {
 
 /// The cases that fit `words`: names of tasks, types and data, and counts such as 3e6. Where no word of one
-/// kind is given, all of that kind are taken; for counts, those are `usual_counts`.
+/// kind is given, all of that kind are taken; for counts, those are `usual_counts`. The word "further" chooses
+/// the second sweep.
 std::vector<Case> cases_named(std::span<const std::string> words, std::vector<std::size_t> usual_counts);
 
 /// As in "sort float random".
@@ -30,8 +31,8 @@ class Workbench {
 public:
     explicit Workbench(std::size_t capacity) : one_(capacity), other_(capacity) {}
 
-    /// Gives each library the inputs.
-    void load(const Case& work, std::span<Library* const> libraries);
+    /// Gives each library the inputs. Returns the case with its number of segments.
+    Case load(Case work, std::span<Library* const> libraries);
 
     struct Outcome {
         Library& library;

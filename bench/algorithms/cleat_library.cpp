@@ -5,6 +5,9 @@
 #include <numeric>
 
 namespace cleat::bench {
+
+CLEAT_STRUCT(Record, before, key, after);
+
 namespace {
 
 std::uint64_t lowest_64_bits(const Integer& number) {
@@ -21,11 +24,11 @@ public:
     Entry entry(const Case& work) override {
         return with_type(work.type, [&]<typename T>(T) {
             if constexpr (sizeof(T) >= 4) {
-                if (!takes_narrow_types(work.task)) {
-                    return wide_entry<T>(work);
+                if (work.task > Task::sum) {
+                    return has_segments(work.task) ? segments_entry<T>(work) : further_entry<T>(work);
                 }
             }
-            return any_width_entry<T>(work);
+            return takes_narrow_types(work.task) ? any_width_entry<T>(work) : wide_entry<T>(work);
         });
     }
 
@@ -79,6 +82,81 @@ private:
             return in_place(work, [=, this] { sort(queue(), first); });
         default:
             return in_place(work, [=, this] { sort_by_key(queue(), first, second); });
+        }
+    }
+
+    template <typename T>
+    Entry further_entry(const Case& work) const {
+        const std::size_t half = work.count / 2;
+        const View<T> x = at<T>(Array::x, work.count);
+        const View<T> y = at<T>(Array::y, work.count);
+        const View<T> first = at<T>(Array::first, work.count);
+        const View<std::uint32_t> indexes = at<std::uint32_t>(Array::y, work.count);
+        const View<std::uint32_t> second = at<std::uint32_t>(Array::second, work.count);
+        const Expression is_low = Expression{"x < limit"}.with("limit", middle<T>());
+        const auto products = [](const View<T>& one, const View<T>& other) {
+            return Lazy<T>{"x[i] * y[i]"}.with("x", one).with("y", other);
+        };
+        switch (work.task) {
+        case Task::fused_reduce:
+            return returning([=, this] { return reduce(queue(), products(x, y), 0, "a + b"); });
+        case Task::fused_sum:
+            if constexpr (std::is_floating_point_v<T>) {
+                return returning([=, this] { return sum(queue(), products(x.slice(0, half), x.slice(half, half))); });
+            }
+            return {};
+        case Task::gather:
+            return finished([=, this] { gather(queue(), x, indexes, first); });
+        case Task::scatter:
+            return finished([=, this] { scatter(queue(), x, indexes, first); });
+        case Task::lower_bound:
+            return finished([=, this] { lower_bound(queue(), x, y, at<std::uint32_t>(Array::first, work.count)); });
+        case Task::unique:
+            return returning([=, this] { return unique(queue(), x, first); });
+        case Task::run_lengths:
+            return returning([=, this] { return run_lengths(queue(), x, first, second); });
+        case Task::count_if:
+            return returning([=, this] { return count_if(queue(), x, is_low); });
+        case Task::partition:
+            return returning([=, this] { return partition(queue(), x, first, is_low); });
+        case Task::merge:
+            return finished([=, this] { merge(queue(), x.slice(0, half), x.slice(half, half), first); });
+        case Task::top_k:
+            return finished([=, this] { top_k(queue(), x, first.slice(0, top_count), second.slice(0, top_count)); });
+        case Task::nth_element:
+            return returning([=, this] { return nth_element(queue(), x, half); });
+        default:
+            return fixed_type_entry(work);
+        }
+    }
+
+    template <typename T>
+    Entry segments_entry(const Case& work) const {
+        const View<T> x = at<T>(Array::x, work.count);
+        const View<T> first = at<T>(Array::first, work.task == Task::reduce_segments ? work.segments : work.count);
+        const View<std::uint32_t> offsets = at<std::uint32_t>(Array::y, work.segments + 1);
+        switch (work.task) {
+        case Task::reduce_segments:
+            return finished([=, this] { reduce_segments(queue(), x, offsets, first, 0); });
+        case Task::scan_segments:
+            return finished([=, this] { inclusive_scan_segments(queue(), x, offsets, first); });
+        default:
+            return in_place(work, [=, this] { sort_segments(queue(), first, offsets); });
+        }
+    }
+
+    Entry fixed_type_entry(const Case& work) const {
+        const View<Vector<float, 4>> x = at<Vector<float, 4>>(Array::x, work.count / 4);
+        const View<float> first = at<float>(Array::first, work.count);
+        switch (work.task) {
+        case Task::uniform:
+            return finished([=, this] { assign(queue(), first, Lazy<float>{"random_uniform(seed, i)"}.with("seed", 7)); });
+        case Task::reduce_vectors:
+            return returning([=, this] { return reduce(queue(), x, {}, "a + b")[3]; });
+        case Task::scan_vectors:
+            return finished([=, this] { inclusive_scan(queue(), x, first.as<Vector<float, 4>>()); });
+        default:
+            return in_place(work, [=, this] { sort_by<std::uint32_t>(queue(), first.as<Record>(), "x.key"); });
         }
     }
 };

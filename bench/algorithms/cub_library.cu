@@ -1,5 +1,4 @@
-#include "cuda_memory.cuh"
-#include "tasks.hpp"
+#include "cub_entries.cuh"
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -27,60 +26,17 @@ struct TwicePlusOne {
     __device__ T operator()(T x) const { return 2 * x + 1; }
 };
 
-template <typename T>
-struct IsBelow {
-    T limit;
-    __device__ bool operator()(T x) const { return x < limit; }
-};
-
-/// Times `call`, and the wait for it.
-template <typename Call>
-Entry finished(Call call) {
-    return {[=] {
-        check_cuda(call());
-        check_cuda(cudaDeviceSynchronize());
-    }};
-}
-
-/// A call of CUB's two-step kind, with its temporary memory allocated once.
-template <typename Call>
-auto with_storage(Call call) {
-    std::size_t size = 0;
-    check_cuda(call(nullptr, size));
-    const std::shared_ptr<char> storage = cuda_array<char>(size);
-    return [=] {
-        std::size_t available = size;
-        return call(storage.get(), available);
-    };
-}
-
-/// Times `call`, and the copy of what it leaves in `single`.
-template <typename T, typename Call>
-Entry returning(const T* single, Call call) {
-    const auto value = std::make_shared<T>();
-    cudaPointerAttributes memory{};
-    check_cuda(cudaPointerGetAttributes(&memory, single));
-    const auto run = [=] {
-        check_cuda(call());
-        if (memory.type == cudaMemoryTypeHost) {
-            check_cuda(cudaDeviceSynchronize());
-            *value = *single;
-        } else {
-            check_cuda(cudaMemcpy(value.get(), single, sizeof(T), cudaMemcpyDeviceToHost));
-        }
-    };
-    return {run, [=] { return as_returned(*value); }};
-}
-
-class CubLibrary : public Library {
+class CubLibrary : public Library, CudaArrays {
 public:
     CubLibrary(std::size_t capacity, bool maps_results) {
         if (maps_results) {
             std::uint64_t* mapped = nullptr;
             check_cuda(cudaMallocHost(&mapped, sizeof *mapped));
-            single_.reset(mapped, cudaFreeHost);
+            result.reset(mapped, cudaFreeHost);
+        } else {
+            result = cuda_array<std::uint64_t>(1);
         }
-        for (std::shared_ptr<char>& array : arrays_) {
+        for (std::shared_ptr<char>& array : arrays) {
             array = cuda_array<char>(capacity);
         }
     }
@@ -94,29 +50,17 @@ public:
     }
 
     Entry entry(const Case& work) override {
+        if (work.task > Task::sum) {
+            return further_cub_entry(*this, work);
+        }
         return with_type(work.type, [&](auto zero) {
             using T = decltype(zero);
             const int count = static_cast<int>(work.count);
-            if constexpr (sizeof(T) >= 4) {
-                if (!takes_narrow_types(work.task)) {
-                    return wide_entry<T>(work.task, count);
-                }
-            }
-            return any_width_entry<T>(work.task, count);
+            return takes_narrow_types(work.task) ? any_width_entry<T>(work.task, count) : wide_entry<T>(work.task, count);
         });
     }
 
 private:
-    template <typename T>
-    T* at(Array array) const {
-        return reinterpret_cast<T*>(arrays_[static_cast<std::size_t>(array)].get());
-    }
-
-    template <typename T>
-    T* single() const {
-        return reinterpret_cast<T*>(single_.get());
-    }
-
     template <typename T>
     Entry any_width_entry(Task task, int count) const {
         using Sum = std::conditional_t<std::is_floating_point_v<T>, T, std::uint64_t>;
@@ -157,9 +101,7 @@ private:
     template <typename T>
     Entry wide_entry(Task task, int count) const {
         const T* x = at<T>(Array::x);
-        const T* y = at<T>(Array::y);
         T* first = at<T>(Array::first);
-        T* second = at<T>(Array::second);
         T* total = single<T>();
         int* found = single<int>();
         switch (task) {
@@ -181,24 +123,35 @@ private:
                                  return cub::DeviceSelect::If(storage, size, x, first, found, count,
                                                               IsBelow<T>{middle<T>()});
                              }));
-        case Task::reduce_by_key:
-            return returning(found, with_storage([=](void* storage, std::size_t& size) {
-                                 return cub::DeviceReduce::ReduceByKey(storage, size, x, first, y, second,
-                                                                       found, cuda::std::plus<>{}, count);
-                             }));
         case Task::sort:
             return finished(with_storage([=](void* storage, std::size_t& size) {
                 return cub::DeviceRadixSort::SortKeys(storage, size, x, first, count);
             }));
         default:
-            return finished(with_storage([=](void* storage, std::size_t& size) {
-                return cub::DeviceRadixSort::SortPairs(storage, size, x, first, y, second, count);
-            }));
+            if constexpr (sizeof(T) >= 4) {
+                return keyed_entry<T>(task, count);
+            }
+            return {};
         }
     }
 
-    std::array<std::shared_ptr<char>, 4> arrays_;
-    std::shared_ptr<std::uint64_t> single_ = cuda_array<std::uint64_t>(1);
+    template <typename T>
+    Entry keyed_entry(Task task, int count) const {
+        const T* x = at<T>(Array::x);
+        const T* y = at<T>(Array::y);
+        T* first = at<T>(Array::first);
+        T* second = at<T>(Array::second);
+        int* found = single<int>();
+        if (task == Task::reduce_by_key) {
+            return returning(found, with_storage([=](void* storage, std::size_t& size) {
+                                 return cub::DeviceReduce::ReduceByKey(storage, size, x, first, y, second,
+                                                                       found, cuda::std::plus<>{}, count);
+                             }));
+        }
+        return finished(with_storage([=](void* storage, std::size_t& size) {
+            return cub::DeviceRadixSort::SortPairs(storage, size, x, first, y, second, count);
+        }));
+    }
 };
 
 } // namespace

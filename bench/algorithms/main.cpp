@@ -1,6 +1,7 @@
 // bench_algorithms [WORD...]: the algorithms beside a peer, on the device of CLEAT_DEVICE. Names of tasks,
 // types and data, and counts such as 3e6, choose cases; see tasks.hpp. The other words are:
 //
+//     further     the second sweep: expressions, searches, segments, records and narrow totals
 //     portable    on NVIDIA, also time the kernels that other vendors' GPUs get
 //     mapped      CUB writes a returned number straight to the host's memory, where it would be copied
 //     boost       the peer is Boost.Compute, where it would be CUB or one thread of the standard library
@@ -75,9 +76,9 @@ void run(const Queue& queue, const Arguments& arguments) {
     }
 
     Workbench workbench{capacity};
-    for (const Case& work : cases) {
+    for (const Case& named : cases) {
+        const Case work = workbench.load(named, libraries);
         if (const Entry theirs = peer.library->entry(work); theirs.run) {
-            workbench.load(work, libraries);
             for (Path& path : paths) {
                 time_case(work, path, peer, theirs, workbench);
             }

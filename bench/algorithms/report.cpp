@@ -31,12 +31,12 @@ std::vector<std::string> columns_for(const std::string& title, std::span<const C
     return columns;
 }
 
-/// Of the cells with random data and `count` elements, or any number of them for 0.
+/// Of the cells with random elements and `count` elements, or any number of them for 0.
 std::string mean_speed(std::span<const Cell> cells, std::size_t count) {
     double logarithms = 0;
     double taken = 0;
     for (const Cell& cell : cells) {
-        if (cell.work.data == Data::random && (count == 0 || cell.work.count == count)) {
+        if ((cell.work.data == Data::random || has_segments(cell.work.task)) && (count == 0 || cell.work.count == count)) {
             logarithms += std::log(cell.speed());
             ++taken;
         }

@@ -29,29 +29,67 @@ enum class Task {
     sort,          ///< first = x in order
     sort_by_key,   ///< first = x in order, second = y moved along
     sum,           ///< returns the sum of x: cleat's is exact, and a peer's is rounded or has 64 bits
+
+    // The further tasks. Indexes, offsets and lengths are uint32.
+    fused_reduce,    ///< returns the total of x[i] * y[i]
+    fused_sum,       ///< returns the sum of the products of x's two halves, so it reads what `sum` does
+    gather,          ///< first[i] = x[y[i]], where y is a random permutation
+    scatter,         ///< first[y[i]] = x[i]
+    lower_bound,     ///< first = the places of y in x, which is sorted
+    unique,          ///< first = the keys in x; returns their number
+    run_lengths,     ///< the same, and second = their lengths
+    count_if,        ///< returns how many of x are below middle()
+    partition,       ///< first = those, and then the others; returns their number
+    merge,           ///< first = x in order; its two halves are sorted
+    top_k,           ///< first = the top_count highest of x, and second = their places
+    nth_element,     ///< returns the median of x
+    reduce_segments, ///< first = the totals of x's segments, whose offsets are y
+    scan_segments,   ///< first = their inclusive totals; a peer is given each element's segment too
+    sort_segments,   ///< first = x with each segment in order
+    uniform,         ///< first = Philox's floats
+    reduce_vectors,  ///< returns the last lane of the total of x, taken as vectors of four
+    scan_vectors,    ///< first = their inclusive totals
+    sort_records,    ///< first = x, taken as records of four, in the order of the second member
 };
 
 enum class Type { uint8, uint16, uint32, uint64, float32, float64 };
 
-/// What x holds. For reduce_by_key, it has stretches of 16 on average, of 1,000, or of 1.
+/// What x holds. For reduce_by_key, unique and run_lengths, it has stretches of 16 on average, of 1,000, or of 1.
 enum class Data {
     random,
     constant, ///< but for one element in a thousand
     sorted,
+
+    // Random elements in segments, whose lengths are even from 0 to twice the mean.
+    tiny,   ///< a mean of 16
+    medium, ///< of 1,000
+    large,  ///< of 30,000
+    skewed, ///< of 4, but one segment has half of all elements
 };
 
-inline constexpr std::array<std::string_view, 12> task_names{
-    "fill",    "iota",      "transform",     "reduce", "argmin",      "scan",
-    "copy_if", "histogram", "reduce_by_key", "sort",   "sort_by_key", "sum"};
+inline constexpr std::array<std::string_view, 31> task_names{
+    "fill", "iota", "transform", "reduce", "argmin", "scan", "copy_if", "histogram", "reduce_by_key", "sort",
+    "sort_by_key", "sum", "fused_reduce", "fused_sum", "gather", "scatter", "lower_bound", "unique", "run_lengths",
+    "count_if", "partition", "merge", "top_k", "nth_element", "reduce_segments", "scan_segments", "sort_segments",
+    "uniform", "reduce_vectors", "scan_vectors", "sort_records"};
 inline constexpr std::array<std::string_view, 6> type_names{"uint8",  "uint16", "uint32",
                                                             "uint64", "float",  "double"};
-inline constexpr std::array<std::string_view, 3> data_names{"random", "constant", "sorted"};
+inline constexpr std::array<std::string_view, 7> data_names{"random", "constant", "sorted", "tiny", "medium", "large", "skewed"};
 
 struct Case {
     Task task;
     Type type;
     Data data;
     std::size_t count;
+    std::size_t segments = 0;
+};
+
+inline constexpr std::size_t top_count = 100;
+
+struct Record {
+    std::uint32_t before;
+    std::uint32_t key;
+    std::uint32_t after[2];
 };
 
 /// Returns visitor(T{}), where T is the C++ type.
@@ -82,12 +120,22 @@ inline bool takes_narrow_types(Task task) {
            task == Task::sum;
 }
 
-inline bool depends_on_data(Task task) {
-    return task == Task::argmin || (task >= Task::copy_if && task <= Task::sort_by_key);
+/// The second sweep has the further tasks, and narrow types in totals, copies and sorts.
+inline bool is_further(Task task, Type type) {
+    return task > Task::sum || (size_of(type) < 4 && !takes_narrow_types(task));
+}
+
+inline bool has_stretches(Task task) {
+    return task == Task::reduce_by_key || task == Task::unique || task == Task::run_lengths;
+}
+
+inline bool has_segments(Task task) {
+    return task >= Task::reduce_segments && task <= Task::sort_segments;
 }
 
 inline bool has_second_array(Task task) {
-    return task == Task::reduce_by_key || task == Task::sort_by_key;
+    return task == Task::reduce_by_key || task == Task::sort_by_key || task == Task::fused_reduce ||
+           task == Task::lower_bound;
 }
 
 /// Random integers cover their type, and random floats are from -1 to 1.

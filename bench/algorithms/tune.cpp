@@ -21,7 +21,12 @@ TileShape& shape_for(Task task, Tuning& tuning) {
         {Task::reduce, &Tuning::reduce},       {Task::argmin, &Tuning::extreme},
         {Task::scan, &Tuning::scan},           {Task::copy_if, &Tuning::copy_if},
         {Task::histogram, &Tuning::histogram}, {Task::reduce_by_key, &Tuning::reduce_by_key},
-        {Task::sort, &Tuning::sort},           {Task::sort_by_key, &Tuning::sort_by_key}};
+        {Task::sort, &Tuning::sort},           {Task::sort_by_key, &Tuning::sort_by_key},
+        {Task::fused_reduce, &Tuning::reduce}, {Task::lower_bound, &Tuning::search}, {Task::unique, &Tuning::copy_if},
+        {Task::run_lengths, &Tuning::reduce_by_key}, {Task::count_if, &Tuning::extreme}, {Task::partition, &Tuning::copy_if},
+        {Task::merge, &Tuning::merge_path}, {Task::nth_element, &Tuning::extreme}, {Task::reduce_segments, &Tuning::segments},
+        {Task::scan_segments, &Tuning::segments}, {Task::sort_segments, &Tuning::sort_segments},
+        {Task::reduce_vectors, &Tuning::reduce}, {Task::scan_vectors, &Tuning::scan}};
     return tuning.*(shapes.contains(task) ? shapes.at(task) : &Tuning::transform);
 }
 
@@ -67,9 +72,9 @@ void run(const Queue& queue, const Arguments& arguments) {
     Workbench workbench{capacity_for(cases)};
 
     std::vector<std::string> columns{"Trial, in µs"};
-    for (const Case& work : cases) {
+    for (const Case& named : cases) {
+        const Case work = workbench.load(named, std::array{usual.get(), tried.get()});
         columns.push_back(fmt::format("{} {}", name_of(work), work.count));
-        workbench.load(work, std::array{usual.get(), tried.get()});
         const Entry expected = usual->entry(work);
         expected.prepare();
         expected.run();

@@ -43,6 +43,31 @@ private:
 template <typename T>
 concept Storable = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
 
+struct Formula;
+
+/// What an algorithm reads: a View, which has a region, or a Lazy, which has a formula.
+template <typename T>
+class Readable {
+public:
+    Readable() = default;
+
+    template <typename Mutable>
+    requires std::is_same_v<const Mutable, T> Readable(const Readable<Mutable>& other)
+        : region_{other.region_}, formula_{other.formula_} {}
+
+protected:
+    explicit Readable(Region region, std::shared_ptr<const Formula> formula = nullptr)
+        : region_{std::move(region)}, formula_{std::move(formula)} {}
+
+    Region region_;
+    std::shared_ptr<const Formula> formula_;
+
+private:
+    template <typename>
+    friend class Readable;
+    friend struct TypedInput;
+};
+
 } // namespace detail
 
 template <detail::Storable T>
@@ -58,12 +83,12 @@ const Region& region_of(const View<T>& view) {
 /// A range of elements in device memory. Copies refer to the same elements and keep them alive, so a view
 /// never dangles. Nothing can write through a View<const T>.
 template <detail::Storable T>
-class View {
+class View : public detail::Readable<std::remove_const_t<T>> {
 public:
     View() = default;
 
     template <typename Mutable>
-    requires std::is_same_v<const Mutable, T> View(const View<Mutable>& other) : region_{other.region_} {}
+    requires std::is_same_v<const Mutable, T> View(const View<Mutable>& other) : Base{other.region_} {}
 
     std::uint64_t size() const { return region_.size() / sizeof(T); }
     bool empty() const { return size() == 0; }
@@ -89,7 +114,7 @@ public:
     cl_mem native() const { return region_.native(); }
 
 protected:
-    explicit View(detail::Region region) : region_{std::move(region)} {}
+    explicit View(detail::Region region) : Base{std::move(region)} {}
 
 private:
     template <detail::Storable>
@@ -97,7 +122,8 @@ private:
     template <typename Element>
     friend const detail::Region& detail::region_of(const View<Element>& view);
 
-    detail::Region region_;
+    using Base = detail::Readable<std::remove_const_t<T>>;
+    using Base::region_;
 };
 
 /// An array in device memory. It can be moved but not copied, so two buffers never share elements.

@@ -3,12 +3,14 @@
 #include <cleat/native.hpp>
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 
 namespace cleat {
 namespace detail {
+class FaultWatch;
 class MemoryAccount;
-}
+} // namespace detail
 
 /// A command in a queue. A default-made event stands for no work, and is done.
 class Event {
@@ -37,6 +39,9 @@ private:
     std::shared_ptr<_cl_event> last_;
     /// Knows of failed commands before this one. Null if adopted.
     std::shared_ptr<detail::MemoryAccount> account_;
+    /// Set if kernels before this command may have reported a fault, which is then known by `fault_ticket_`.
+    std::shared_ptr<detail::FaultWatch> faults_;
+    std::uint64_t fault_ticket_ = 0;
 };
 
 } // namespace cleat

@@ -1,32 +1,53 @@
 cleat_module(algorithms
     SOURCES
         common/arrays.cpp
+        common/bound_program.cpp
         common/chain.cpp
         common/given.cpp
         common/launch_values.cpp
+        common/outcome.cpp
         common/tiled_program.cpp
         common/tuning.cpp
-        common/user_function.cpp
         common/zeros.cpp
         copy_if/copy_if.cpp
+        expressions/bindings.cpp
+        expressions/sizes.cpp
+        expressions/source.cpp
+        expressions/text.cpp
         histogram/bin_layout.cpp
         histogram/histogram.cpp
+        merge/merge_inputs.cpp
         reduce/reduce.cpp
         reduce_by_key/reduce_by_key.cpp
         scan/scan.cpp
+        search/search.cpp
+        segments/segments.cpp
+        select/select.cpp
         sort/merge.cpp
         sort/radix.cpp
         sort/sort.cpp
+        transform/gather.cpp
         transform/transform.cpp
     USES cleat_core)
 cleat_embed(cleat_algorithms
     copy_if/copy_if.cl
+    expressions/bound.cl
+    expressions/halves.cl
+    expressions/random.cl
     histogram/histogram.cl
+    merge/merge_inputs.cl
+    reduce/count.cl
     reduce/extreme.cl
     reduce/reduce.cl
     reduce_by_key/reduce_by_key.cl
     scan/scan.cl
+    search/search.cl
+    segments/segment_totals.cl
+    segments/sort_segments.cl
+    select/collect.cl
+    select/narrow.cl
     sort/merge.cl
     sort/radix.cl
+    transform/scatter.cl
     transform/transform.cl
     NAMESPACE cleat::kernels)

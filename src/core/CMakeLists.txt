@@ -9,6 +9,7 @@ cleat_module(core
         device_types.cpp
         driver.cpp
         event.cpp
+        fault_watch.cpp
         grid_check.cpp
         group_size.cpp
         image.cpp

@@ -24,6 +24,11 @@ struct Access {
         return event;
     }
 
+    static void watch_faults(Event& event, std::shared_ptr<FaultWatch> faults, std::uint64_t ticket) {
+        event.faults_ = std::move(faults);
+        event.fault_ticket_ = ticket;
+    }
+
     static Event spanning(const Event& first, Event last) {
         last.first_ = first.last_;
         return last;
@@ -40,8 +45,12 @@ struct Access {
     static bool is_kind_inferred(const Error& error) { return error.is_kind_inferred_; }
 
     static const std::string& text(const Expression& expression) { return expression.text_; }
-    static const std::vector<Constant>& constants(const Expression& expression) {
-        return expression.constants_;
+    static const std::vector<Binding>& bindings(const Expression& expression) { return expression.bindings_; }
+    static const std::vector<std::string>& sources(const Expression& expression) {
+        return expression.sources_;
+    }
+    static void add(Expression& expression, Binding binding) {
+        expression.bindings_.push_back(std::move(binding));
     }
 
     /// A launch whose argument types are only known at run time.
@@ -57,6 +66,10 @@ struct Access {
 
     static void read(const Queue& queue, const Region& source, std::span<std::byte> bytes) {
         queue.read_bytes(source, bytes, 1);
+    }
+
+    static void copy(const Queue& queue, const Region& source, const Region& target) {
+        queue.copy_bytes(source, target, 1);
     }
 
     static std::shared_ptr<void> map(const Queue& queue, const Region& region, bool writable) {

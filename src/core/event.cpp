@@ -1,4 +1,5 @@
 #include "base/device_time.hpp"
+#include "core/fault_watch.hpp"
 #include "core/memory_account.hpp"
 
 #include <cleat/event.hpp>
@@ -55,10 +56,16 @@ void Event::wait() const {
     const cl_int status = detail::driver().clWaitForEvents(1, &event);
     has_completed(event, account_.get());
     detail::check(status, "wait for the device");
+    if (faults_) {
+        faults_->verify(fault_ticket_);
+    }
 }
 
 bool Event::done() const {
     if (!last_ || has_completed(native(), account_.get())) {
+        if (faults_) {
+            faults_->verify(fault_ticket_);
+        }
         return true;
     }
     // Without a flush, a driver may never start the command that the caller is polling for.

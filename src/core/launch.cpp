@@ -87,12 +87,16 @@ void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const detai
     }
     const Grid checked = detail::checked_grid(state, grid);
     state.program().require_same_structs(state.signature(), arguments);
+    const std::uint64_t ticket = event != nullptr ? state_->faults().collect() : 0;
     if (slicing != nullptr) {
         detail::launch_sliced(*state_, state, checked, arguments, *slicing, event);
     } else if (state_->slices_long_launches()) {
         detail::launch_sliced_unless_short(*state_, state, checked, arguments, event);
     } else {
         detail::enqueue_launch(*state_, state, checked, arguments, nullptr, event);
+    }
+    if (event != nullptr) {
+        state_->faults().attach(*event, ticket);
     }
 }
 

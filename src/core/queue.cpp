@@ -168,10 +168,15 @@ void QueueState::settle() noexcept try {
     if (timer_) {
         timer_->stop();
     }
+    const std::uint64_t ticket = faults_->collect();
     const Event end = mark();
-    while (execution_status(end.native()) > CL_COMPLETE && std::chrono::steady_clock::now() < deadline) {
+    while (execution_status(end.native()) > CL_COMPLETE) {
+        if (std::chrono::steady_clock::now() >= deadline) {
+            return;
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds{1});
     }
+    faults_->verify(ticket);
 } catch (const std::exception& error) {
     if (!failure_reported_.exchange(true)) {
         warn(error.what());
@@ -180,6 +185,12 @@ void QueueState::settle() noexcept try {
 
 void QueueState::finish() {
     require_not_forked();
+    const std::uint64_t ticket = faults_->collect();
+    finish_commands();
+    faults_->verify(ticket);
+}
+
+void QueueState::finish_commands() {
     const std::scoped_lock lock{mutex_};
     try {
         // On rusticl 22, clFinish waits only if some command has not been flushed yet.
@@ -215,7 +226,9 @@ cl_command_queue Queue::native() const {
 }
 
 Event Queue::mark() const {
+    const std::uint64_t ticket = state_->faults().collect();
     Event event = state_->mark();
+    state_->faults().attach(event, ticket);
     state_->note_command();
     return event;
 }

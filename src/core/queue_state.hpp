@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/fault_watch.hpp"
 #include "core/launch_timer.hpp"
 #include "core/memory.hpp"
 #include "core/scratch.hpp"
@@ -30,6 +31,7 @@ public:
     const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
     MemoryAccount& account() const { return *account_; }
+    FaultWatch& faults() const { return *faults_; }
     bool slices_long_launches() const { return timer_ != nullptr; }
 
     /// Calls `command` with a place for its event, which is null unless the caller wants `event` or this is
@@ -86,12 +88,14 @@ private:
     };
 
     void follow(cl_event fresh, std::span<Memory* const> first_used, Event* event) const;
+    void finish_commands();
     void add_weight(std::uint64_t weight);
     [[nodiscard]] cl_int enqueue_marker(cl_event* marker) const;
 
     Context context_;
     std::shared_ptr<MemoryAccount> account_;
     std::shared_ptr<_cl_command_queue> handle_;
+    std::shared_ptr<FaultWatch> faults_ = std::make_shared<FaultWatch>(handle_);
     std::unique_ptr<LaunchTimer> timer_; ///< only where long launches are sliced
     ScratchPool scratch_;
     std::mutex siblings_mutex_;

@@ -78,23 +78,28 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
                        std::size_t element_size) const {
     detail::require_same_size("read", source.size(), bytes.size(), element_size);
     detail::require_usable(*this, source, Use::read, "read");
-    if (!bytes.empty() && source.memory()->lies_on_host()) {
+    if (bytes.empty()) {
+        return;
+    }
+    const std::uint64_t ticket = state_->faults().collect();
+    if (source.memory()->lies_on_host()) {
         detail::read_where_it_lies(*state_, source, bytes);
     } else if (detail::goes_through_pinned_memory(*this, bytes.size())) {
         detail::download_in_blocks(*this, source, bytes);
-    } else if (!bytes.empty() && !device().info().shares_host_memory) {
+    } else if (!device().info().shares_host_memory) {
         // Even a few bytes arrive sooner in pinned memory.
         detail::PinnedPool::Lease block{detail::Access::state(context()).pinned()};
         block.download(*this, source);
         std::memcpy(bytes.data(), block.bytes().data(), bytes.size());
         state_->account().verify();
-    } else if (!bytes.empty()) {
+    } else {
         state_->enqueue("download from the device", source, nullptr, [&](cl_event* event) {
             return driver().clEnqueueReadBuffer(native(), source.native(), CL_TRUE, source.offset(),
                                                 bytes.size(), bytes.data(), 0, nullptr, event);
         });
         state_->account().verify();
     }
+    state_->faults().verify(ticket);
 }
 
 Event Queue::start_read(const detail::Region& source, std::shared_ptr<void> bytes) const {
@@ -102,11 +107,13 @@ Event Queue::start_read(const detail::Region& source, std::shared_ptr<void> byte
     if (source.size() == 0) {
         return {};
     }
+    const std::uint64_t ticket = state_->faults().collect();
     Event event;
     state_->enqueue("download from the device", source, &event, [&](cl_event* transfer) {
         return driver().clEnqueueReadBuffer(native(), source.native(), CL_FALSE, source.offset(),
                                             source.size(), bytes.get(), 0, nullptr, transfer);
     });
+    state_->faults().attach(event, ticket);
     state_->note_transfer(std::move(bytes), source.size());
     detail::check(driver().clFlush(native()), "download from the device");
     return event;
@@ -145,6 +152,7 @@ std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writab
     if (region.size() == 0) {
         return nullptr;
     }
+    const std::uint64_t ticket = state_->faults().collect();
     void* bytes = nullptr;
     state_->enqueue("map a buffer", region, nullptr, [&](cl_event* event) {
         cl_int status = CL_SUCCESS;
@@ -172,6 +180,7 @@ std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writab
     };
     std::shared_ptr<void> mapping{bytes, unmap};
     state_->account().verify();
+    state_->faults().verify(ticket);
     return mapping;
 }
 

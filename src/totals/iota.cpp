@@ -21,6 +21,7 @@ public:
               queue, kernels::counting,
               fmt::format("-DRUN={}{}", run_, queue.device().info().has_doubles ? " -DHAS_DOUBLES" : ""),
               "count_from")} {
+        summation_.prepare();
         // On a CPU, a buffer that stays in the cache is much faster.
         const std::uint64_t bytes =
             is_cpu_ ? std::uint64_t{queue.device().info().compute_units} << 22 : 256 << 20;

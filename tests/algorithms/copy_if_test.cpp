@@ -42,5 +42,48 @@ TEST_P(CopyIf, StopsAtTheEndOfAShortOutput) {
     }
 }
 
+TEST_P(CopyIf, PartitionsAndCounts) {
+    const Expression condition = Expression{"(x ^ i) % 3 < limit"}.with("limit", 1U);
+    for_all_cases(&detail::Tuning::copy_if, detail::Traversal::runs, sizeof(std::uint32_t),
+                  [&](const Case& c) {
+                      const std::vector values = any_values<std::uint16_t>(c);
+                      std::array<std::vector<std::uint16_t>, 2> parts;
+                      for (std::size_t i = 0; i < values.size(); ++i) {
+                          parts.at((values[i] ^ i) % 3 < 1 ? 0 : 1).push_back(values[i]);
+                      }
+                      const std::size_t met = parts[0].size();
+                      parts[0].insert(parts[0].end(), parts[1].begin(), parts[1].end());
+                      const Guarded input{queue(), values, c.offset};
+                      const Guarded<std::uint16_t> output{queue(), c.size, c.offset + 1};
+                      return partition(queue(), input.view(), output.view(), condition) == met &&
+                             output.holds(parts[0]) && count_if(queue(), input.view(), condition) == met &&
+                             any_of(queue(), input.view(), condition) == (met > 0) &&
+                             all_of(queue(), input.view(), condition) == (met == c.size);
+                  });
+}
+
+TEST_P(CopyIf, FindsUniqueKeysAndTheirLengths) {
+    for_all_cases(&detail::Tuning::copy_if, detail::Traversal::runs, sizeof(float), [&](const Case& c) {
+        std::vector values = any_values<float>(c);
+        std::vector<float> firsts;
+        std::vector<std::uint32_t> lengths;
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            values[i] = values[i % 5 == 1 ? i - 1 : i];
+            if (firsts.empty() || !sorts_with(firsts.back(), values[i])) {
+                firsts.push_back(values[i]);
+                lengths.push_back(0);
+            }
+            ++lengths.back();
+        }
+        const Guarded keys{queue(), values, c.offset};
+        const Guarded<float> alone{queue(), c.size, 1};
+        const Guarded<float> counted{queue(), firsts.size(), 2};
+        const Guarded<std::uint32_t> counts{queue(), firsts.size(), 0};
+        return unique(queue(), keys.view(), alone.view()) == firsts.size() && alone.holds(firsts) &&
+               run_lengths(queue(), keys.view(), counted.view(), counts.view()) == firsts.size() &&
+               counted.holds(firsts) && counts.holds(lengths);
+    });
+}
+
 } // namespace
 } // namespace cleat::test

@@ -42,12 +42,6 @@ TEST_F(AlgorithmMisuse, ExpressionsThatDoNotBuild) {
                            "it can use int x, ulong i, float gain"));
     EXPECT_THAT([&] { return copy_if(queue, ten, nine, "x = 3"); }, fails_with("'x = 3'", "does not build"));
     EXPECT_THAT([&] { return reduce(queue, ten, 0, "a + b;"); }, fails_with("no semicolon", "int a, int b"));
-
-    Expression crowded{"x"};
-    for (char name = 'j'; name < 's'; ++name) {
-        crowded = crowded.with({name}, 1);
-    }
-    EXPECT_THAT([&] { transform(queue, ten, ten, crowded); }, fails_with("9 constants", "at most 8"));
 }
 
 TEST_F(AlgorithmMisuse, NoElementsOrNoBins) {

@@ -5,14 +5,6 @@
 namespace cleat::test {
 namespace {
 
-template <typename T>
-bool sorts_before(T one, T other, const SortOptions& options) {
-    if (std::isnan(one) || std::isnan(other)) {
-        return !std::isnan(one);
-    }
-    return options.descending ? other < one : one < other;
-}
-
 class Sort : public OnPath {
 protected:
     /// While it lives, any number of keys is sorted in one way.
@@ -91,6 +83,28 @@ TEST_P(Sort, MergesFewKeys) {
         const auto merging = always(true);
         check_keys<float>({});
         check_pairs<std::int64_t, std::uint32_t>({.descending = true});
+    }
+}
+
+TEST_P(Sort, OrdersNarrowKeys) {
+    const auto by_digits = always(false);
+    check_pairs<std::int8_t, std::uint32_t>({});
+    if (GetParam() != Path::gpu) {
+        check_keys<Half>({.descending = true});
+    } else {
+        const auto merging = always(true);
+        check_keys<std::int16_t>({});
+    }
+}
+
+TEST_P(Sort, OrdersRecordsByAnExpression) {
+    for (const std::size_t size : {0U, 1U, 700U, 40'001U}) {
+        const std::vector chains = Chaining::values({size, 0, 300, size});
+        std::vector<std::uint32_t> keys(size);
+        std::ranges::transform(chains, keys.begin(), [](const Chain& chain) { return chain.matrix[0] % 7; });
+        const Guarded records{queue(), chains, 3};
+        sort_by<std::uint32_t>(queue(), records.view(), Expression{"x.matrix[0] % n"}.with("n", 7U));
+        EXPECT_TRUE(records.holds(picked(chains, sorted_order(keys, {})))) << size;
     }
 }
 

@@ -1,4 +1,5 @@
 // The readers of numbers, of the values of flags, and of what compilers say.
+#include "algorithms/expressions/text.hpp"
 #include "apps/carve/tool.hpp"
 #include "apps/mandelbrot/viewport.hpp"
 #include "base/source_lines.hpp"
@@ -96,6 +97,24 @@ bool read_line_directives(std::string_view bytes) {
     return base::apply_line_directives(log, bytes) != log;
 }
 
+/// Accepts a text that reads the array x.
+bool read_expression(std::string_view bytes) {
+    const auto no_array = [](std::string_view) { return std::optional<detail::Subscripts>{}; };
+    const auto only_x = [](std::string_view name) {
+        return name == "x" ? std::optional{detail::Subscripts{"(first)", "(read(", "))"}} : std::nullopt;
+    };
+    require(detail::with_subscripts(bytes, no_array) == bytes, "a text with no array stays as it is");
+    const std::string rewritten = detail::with_subscripts(bytes, only_x);
+    require(std::ranges::count(rewritten, '\n') == std::ranges::count(bytes, '\n'),
+            "lines keep their numbers");
+    require(std::ranges::all_of(detail::declared_names(bytes), detail::is_identifier) &&
+                std::ranges::all_of(detail::defined_macros(bytes), detail::is_identifier),
+            "what is renamed is a name");
+    const detail::NameUse use = detail::use_of("x", detail::tokens_of(bytes));
+    require((use.is_read_at_i || use.is_read_elsewhere) == (rewritten != bytes), "each subscript is seen");
+    return rewritten != bytes;
+}
+
 } // namespace
 
 std::vector<Reader> value_readers() {
@@ -111,6 +130,9 @@ std::vector<Reader> value_readers() {
          read_tools,
          {"T1=bull:8,corner=1,flute=12\nball:3.175", "1=V-bit: 12,angle=90", "sphere:10"}},
         {"argument", read_argument, {"float3\n1,2.5f,-3e4", "uchar\n0x1f", "long2\n1e6, +7", "double\ninf"}},
+        {"expression",
+         read_expression,
+         {"x[i] + x[p->x[1.f] /* x[ */ + ']']", "#define A \\\n 1\nint f() { return x[\ni]; } // \"\n"}},
         {"line-map",
          read_line_directives,
          {"<kernel>:3:2: error <kernel>:5: <kernel>:\none\n#line 10 \"my file.cl\"\nten\n#line 5\nfive\n"}},

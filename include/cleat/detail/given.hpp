@@ -88,8 +88,28 @@ private:
     TypedValue value_;
 };
 
-/// A parameter whose type follows from another's.
 template <typename T>
-using NumberFor = std::type_identity_t<Given<std::remove_const_t<T>>>;
+struct GivenAs {
+    using Type = T;
+};
+
+template <Arithmetic T>
+struct GivenAs<T> {
+    using Type = Given<T>;
+};
+
+template <>
+struct GivenAs<Half> {
+    using Type = Given<double>;
+};
+
+/// A parameter for one element of an array of T, whose type follows from another parameter's.
+template <typename T>
+using ValueFor = typename GivenAs<std::remove_const_t<T>>::Type;
+
+template <typename T>
+AnyValue any_value(const Given<T>& number) {
+    return TypedValue(number);
+}
 
 } // namespace cleat::detail

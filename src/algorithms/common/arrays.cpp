@@ -1,13 +1,14 @@
 #include "algorithms/common/arrays.hpp"
 
 #include "base/units.hpp"
-#include "core/access.hpp"
-#include "core/memory.hpp"
+#include "core/device_types.hpp"
+#include "core/integers.hpp"
+
+#include <cleat/queue.hpp>
 
 #include <fmt/format.h>
 
 namespace cleat::detail {
-namespace {
 
 void require_apart(std::string_view algorithm, const NamedArray& output, const NamedArray& other,
                    InPlace in_place) {
@@ -32,51 +33,44 @@ void require_access(const Queue& queue, std::string_view algorithm, const Region
     }
 }
 
-} // namespace
-
-ElementType bits_of(ElementType type) {
+ValueType bits_of_size(std::size_t size) {
     constexpr std::array by_size{ElementType::uint8, ElementType::uint16, ElementType::uint32,
                                  ElementType::uint64};
-    return by_size.at(static_cast<std::size_t>(std::countr_zero(traits_of(type).size)));
+    return scalar_type(by_size.at(static_cast<std::size_t>(std::countr_zero(size))));
 }
 
-void require_arrays(const Queue& queue, std::string_view algorithm, std::initializer_list<NamedArray> inputs,
-                    std::initializer_list<NamedArray> outputs, InPlace in_place) {
-    for (const NamedArray& input : inputs) {
-        require_access(queue, algorithm, input.array.region, Use::read);
-    }
+void require_writable(const Queue& queue, std::string_view algorithm,
+                      std::initializer_list<NamedArray> outputs) {
     for (const NamedArray& output : outputs) {
         require_access(queue, algorithm, output.array.region, Use::write);
-        for (const NamedArray& input : inputs) {
-            require_apart(algorithm, output, input, in_place);
-        }
         for (const NamedArray& earlier : std::span{outputs.begin(), &output}) {
             require_apart(algorithm, earlier, output, InPlace::refused);
         }
     }
 }
 
-void require_equal_sizes(std::string_view algorithm, const NamedArray& one, const NamedArray& other) {
-    if (one.array.size() != other.array.size()) {
-        throw Error{fmt::format("{}: '{}' has {}, but '{}' has {}", algorithm, one.name,
-                                base::counted(one.array.size(), "element"), other.name,
-                                base::with_commas(other.array.size())),
-                    "both need the same size: slice() the larger one"};
+void require_type(const Queue& queue, std::string_view algorithm, const ValueType& type) {
+    const DeviceInfo& device = queue.device().info();
+    if (!device.has_doubles && holds(type, ElementType::float64)) {
+        throw Error{ErrorKind::device,
+                    fmt::format("{}: '{}' cannot compute with doubles", algorithm, device.name),
+                    "use float, or another device"};
     }
 }
 
-void require_room(std::string_view algorithm, const NamedArray& output, std::uint64_t count) {
-    if (count > output.array.size()) {
-        throw Error{fmt::format("{}: the result has {}, but '{}' has room for {}", algorithm,
-                                base::counted(count, "element"), output.name,
-                                base::with_commas(output.array.size())),
-                    "an output as long as the input always has room"};
+void require_range(std::string_view algorithm, const NamedArray& output, std::uint64_t highest,
+                   std::string_view meaning) {
+    const ElementType type = *output.array.type.scalar;
+    if (highest > highest_of(type)) {
+        throw Error{fmt::format("{}: the elements of '{}' are {}, which cannot hold {}, {}", algorithm,
+                                output.name, traits_of(type).name, base::with_commas(highest), meaning),
+                    "use a wider type"};
     }
 }
 
-ScratchArray::ScratchArray(const Queue& queue, std::string_view algorithm, ElementType type,
+ScratchArray::ScratchArray(const Queue& queue, std::string_view algorithm, const ValueType& type,
                            std::uint64_t count, std::string_view contents) try
-    : Scratch{queue, count * traits_of(type).size, contents}, type_{type} {
+    : Scratch{queue, count * type.size, contents}, type_{type} {
 } catch (const Error& error) {
     if (error.kind() != ErrorKind::memory) {
         throw;
@@ -86,14 +80,6 @@ ScratchArray::ScratchArray(const Queue& queue, std::string_view algorithm, Eleme
         ErrorKind::memory,
         fmt::format("{} needs temporary memory, and {}", algorithm, message.substr(0, message.find('\n'))),
         "free other buffers, or work on a part of the data at a time", error.status()};
-}
-
-TypedValue ScratchArray::read(std::uint64_t index) const {
-    const std::size_t size = traits_of(type_).size;
-    TypedValue value{.type = type_};
-    Access::read(queue(), region().slice(index, 1, size),
-                 std::as_writable_bytes(std::span{&value.bits, 1}).first(size));
-    return value;
 }
 
 } // namespace cleat::detail

@@ -6,7 +6,7 @@ void run_chained(TiledProgram& program, std::size_t carry_size, LaunchValues inp
                  const LaunchValues& outputs) {
     program.build();
     const std::uint64_t tiles = program.tiles();
-    const std::uint64_t carry_words = tiles * carry_size / sizeof(std::uint32_t);
+    const std::uint64_t carry_words = tiles * words_of_carry(carry_size);
     LaunchValues values = std::move(inputs);
     values.reserve(values.size() + 2 + outputs.size());
     const auto sweep = [&] {
@@ -23,8 +23,7 @@ void run_chained(TiledProgram& program, std::size_t carry_size, LaunchValues inp
 
     // A GPU's groups add up a few totals sooner than another launch would.
     const bool is_linked = program.group_size() == 1 || tiles > 4 * program.group_size();
-    const ScratchArray totals{program.queue(), program.algorithm(), ElementType::uint64,
-                              (carry_words + 1) / 2};
+    const ScratchArray totals{program.queue(), program.algorithm(), uint64_type, (carry_words + 1) / 2};
     values.insert(values.end(), {&totals, is_linked ? 1U : 0U});
     if (is_linked || tiles > 1) {
         program.run("summarize", tiles, values);

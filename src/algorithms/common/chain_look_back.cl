@@ -55,7 +55,7 @@ static __global ulong* running_total_post(uint tile_index, __global uint* zeros)
 }
 
 static void post_total(__global ulong* post, Carry total) {
-    uint words[4];
+    WORDS_FOR_CARRY(words);
     split_carry(total, words);
     UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
         store_atomically(post + word * get_num_groups(0), POSTED | words[word]);
@@ -63,7 +63,7 @@ static void post_total(__global ulong* post, Carry total) {
 }
 
 static Carry await_total(__global ulong* post) {
-    uint words[4];
+    WORDS_FOR_CARRY(words);
     ulong posted = 0;
     while (posted == 0) {
         posted = POSTED;
@@ -81,28 +81,29 @@ static Tile claim_tile(ulong count, CHAIN_PARAMETERS, __local uint* ticket) {
     return claim_next_tile(count, zeros, ticket);
 }
 
-static void offer_runs(Carry run_total, Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {
-    scan_group(run_total, cells);
+static void offer_runs(Carry run_total, Tile tile, CHAIN_PARAMETERS, __local Carry* cells, BOUND_PARAMETERS) {
+    scan_group(run_total, cells, BOUND);
     if (item_id() == 0) {
-        post_total(own_total_post(tile.index, zeros), total_of_first(GROUP_SIZE, cells));
+        post_total(own_total_post(tile.index, zeros), total_of_first(GROUP_SIZE, cells, BOUND));
     }
 }
 
-static Total before_tile(Tile tile, CHAIN_PARAMETERS, __local Carry* cells) {
+static Total before_tile(Tile tile, CHAIN_PARAMETERS, __local Carry* cells, BOUND_PARAMETERS) {
     const uint window = min(tile.index, (uint)WINDOW);
     const uint watched = tile.index - window + item_id();
-    Carry seen = 0;
+    Carry seen = zero_carry();
     if (item_id() < window) {
         seen =
             await_total(item_id() == 0 ? running_total_post(watched, zeros) : own_total_post(watched, zeros));
     }
     __local Carry* window_cells = cells + GROUP_SIZE;
-    scan_group(seen, window_cells);
-    const Total before =
-        window == 0 ? no_total() : followed_by(no_total(), total_of_first(window, window_cells));
+    scan_group(seen, window_cells, BOUND);
+    const Total before = window == 0
+                             ? no_total()
+                             : followed_by(no_total(), total_of_first(window, window_cells, BOUND), BOUND);
     if (item_id() == 0) {
         post_total(running_total_post(tile.index, zeros),
-                   followed_by(before, total_of_first(GROUP_SIZE, cells)).value);
+                   followed_by(before, total_of_first(GROUP_SIZE, cells, BOUND), BOUND).value);
     }
     return before;
 }

@@ -1,4 +1,4 @@
-// Counters in local memory that a whole group adds to.
+// Counters that many work-items add to.
 #pragma once
 
 #include "tile.cl"
@@ -16,4 +16,12 @@ static void count_one(__local uint* counter) {
 #else
     atomic_add(counter, 1);
 #endif
+}
+
+/// Adds to a 64-bit count by halves, since 64-bit atomics are optional.
+static void add_to_count(__global ulong* count, uint amount) {
+    __global uint* halves = (__global uint*)count;
+    if (amount != 0 && atomic_add(halves, amount) > UINT_MAX - amount) {
+        atomic_inc(halves + 1);
+    }
 }

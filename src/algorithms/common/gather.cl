@@ -9,7 +9,7 @@
 
 /// Returns 0, which is known only once the words are in place.
 static uint post_group_total(Carry total, __global uint* zeros) {
-    uint words[4];
+    WORDS_FOR_CARRY(words);
     split_carry(total, words);
     uint replaced = 0;
     UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
@@ -19,7 +19,7 @@ static uint post_group_total(Carry total, __global uint* zeros) {
 }
 
 static Carry posted_total(uint group, __global uint* zeros) {
-    uint words[4];
+    WORDS_FOR_CARRY(words);
     UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
         words[word] = posted_word(zeros + COUNTER_WORDS + (size_t)group * CARRY_WORDS + word);
     }
@@ -29,10 +29,11 @@ static Carry posted_total(uint group, __global uint* zeros) {
 /// The whole group calls this. Its first work-item gives the `total` of the group, and if there is only one
 /// group, each gets its own `total` back. The last group gets the total of all, and for the others it does
 /// not exist.
-static Total gather(Carry total, __global uint* zeros, __local uint* is_last, __local Carry* cells) {
+static Total gather(Carry total, __global uint* zeros, __local uint* is_last, __local Carry* cells,
+                    BOUND_PARAMETERS) {
     const uint groups = get_num_groups(0);
     if (groups == 1) {
-        return followed_by(no_total(), total);
+        return followed_by(no_total(), total, BOUND);
     }
     if (!ends_last(item_id() == 0 ? post_group_total(total, zeros) : 0, zeros, is_last)) {
         return no_total();
@@ -48,10 +49,10 @@ static Total gather(Carry total, __global uint* zeros, __local uint* is_last, __
         }
         UNROLLED for (uint k = 0; k < 5; ++k) {
             if (first + k < end) {
-                own = followed_by(own, posts[k]);
+                own = followed_by(own, posts[k], BOUND);
             }
         }
     }
-    scan_group(own.value, cells);
-    return followed_by(no_total(), total_of_first((groups + share - 1) / share, cells));
+    scan_group(own.value, cells, BOUND);
+    return followed_by(no_total(), total_of_first((groups + share - 1) / share, cells, BOUND), BOUND);
 }

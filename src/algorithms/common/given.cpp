@@ -33,11 +33,12 @@ std::optional<TypedValue> as_floating(Number number, ElementType type) {
     if (type == ElementType::float64) {
         return typed(static_cast<double>(number));
     }
-    constexpr double rounds_to_infinity = 0x1.ffffffp127;
+    const double rounds_to_infinity = type == ElementType::float16 ? 65520 : 0x1.ffffffp127;
     if (std::isfinite(number) && std::abs(static_cast<double>(number)) >= rounds_to_infinity) {
         return std::nullopt;
     }
-    return typed(static_cast<float>(number));
+    return type == ElementType::float16 ? TypedValue{Half{static_cast<long double>(number)}.bits(), type}
+                                        : typed(static_cast<float>(number));
 }
 
 } // namespace
@@ -59,14 +60,32 @@ TypedValue fitted(TypedValue value, ElementType type, std::string_view algorithm
         return traits.is_floating ? as_floating(number, type) : as_integer(number, type);
     });
     if (!result) {
-        throw Error{fmt::format("{}: '{}' is {}, but the elements are {}, which holds {}", algorithm,
-                                parameter, describe_number(value), traits.name,
-                                traits.is_floating ? "finite numbers up to 3.4e38"
-                                                   : fmt::format("whole numbers from {} to {}",
-                                                                 lowest_of(type), highest_of(type))),
-                    "use elements of a type that holds it, or cast the value to their type"};
+        throw Error{
+            fmt::format("{}: '{}' is {}, but the elements are {}, which holds {}", algorithm, parameter,
+                        describe_number(value), traits.name,
+                        traits.is_floating
+                            ? fmt::format("finite numbers up to {}", traits.size == 2 ? "65504" : "3.4e38")
+                            : fmt::format("whole numbers from {} to {}", lowest_of(type), highest_of(type))),
+            "use elements of a type that holds it, or cast the value to their type"};
     }
     return *result;
+}
+
+AnyValue fitted(const AnyValue& value, const ValueType& type, std::string_view algorithm,
+                std::string_view parameter) {
+    return value.type == type ? value : fitted(number_in(value), *type.scalar, algorithm, parameter);
+}
+
+AnyValue initial_or_zero(const std::optional<AnyValue>& initial, const ValueType& type,
+                         std::string_view algorithm) {
+    return initial ? fitted(*initial, type, algorithm, "initial")
+                   : AnyValue{type, std::string(type.size, 0).data()};
+}
+
+TypedValue number_in(const AnyValue& value) {
+    TypedValue number{.type = *value.type.scalar};
+    std::memcpy(&number.bits, value.bytes.data(), value.bytes.size());
+    return number;
 }
 
 } // namespace cleat::detail

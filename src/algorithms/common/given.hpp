@@ -27,4 +27,14 @@ std::string describe_number(TypedValue value);
 /// would overflow, wrap or lose a fraction.
 TypedValue fitted(TypedValue value, ElementType type, std::string_view algorithm, std::string_view parameter);
 
+/// The same for any element. Only a number comes in another type than the array's.
+AnyValue fitted(const AnyValue& value, const ValueType& type, std::string_view algorithm,
+                std::string_view parameter);
+
+/// The parameter `initial`, fitted, or else all bits zero.
+AnyValue initial_or_zero(const std::optional<AnyValue>& initial, const ValueType& type,
+                         std::string_view algorithm);
+
+TypedValue number_in(const AnyValue& value);
+
 } // namespace cleat::detail

@@ -1,33 +1,51 @@
 // Running totals of one value from each work-item of a group. The including file defines their type, Carry,
-// and an associative combine(). Nothing here needs an identity, or swaps two operands.
+// and an associative combine(), which may use BOUND. Nothing here needs an identity, or swaps two operands.
 #pragma once
 
 #include "ptx.cl"
 #include "tile.cl"
 
-#define CARRY_WORDS (sizeof(Carry) / sizeof(uint))
+#define CARRY_WORDS ((sizeof(Carry) + 3) / 4)
+#define CARRY_QUADS ((CARRY_WORDS + 3) / 4)
 #define ROW (PTX ? 32 : 16)
 
-// Through a vector, NVIDIA's compiler keeps the words in registers.
+// Through vectors, NVIDIA's compiler keeps the words in registers.
 typedef union {
     Carry value;
-    uint4 words;
+    uint4 quads[CARRY_QUADS];
 } CarryWords;
 
-/// Sets four words, of which the first CARRY_WORDS hold the carry.
+/// Room for the words of a carry.
+#define WORDS_FOR_CARRY(name) uint name[4 * CARRY_QUADS]
+
+/// All its bits are zero.
+static Carry zero_carry(void) {
+    CarryWords both;
+    UNROLLED for (uint quad = 0; quad < CARRY_QUADS; ++quad) {
+        both.quads[quad] = 0;
+    }
+    return both.value;
+}
+
+/// Sets WORDS_FOR_CARRY, of which the first CARRY_WORDS hold the carry.
 static void split_carry(Carry carry, uint* words) {
     CarryWords both;
-    both.words = 0;
+    both.quads[CARRY_QUADS - 1] = 0;
     both.value = carry;
-    words[0] = both.words.x;
-    words[1] = both.words.y;
-    words[2] = both.words.z;
-    words[3] = both.words.w;
+    UNROLLED for (uint quad = 0; quad < CARRY_QUADS; ++quad) {
+        words[4 * quad] = both.quads[quad].x;
+        words[4 * quad + 1] = both.quads[quad].y;
+        words[4 * quad + 2] = both.quads[quad].z;
+        words[4 * quad + 3] = both.quads[quad].w;
+    }
 }
 
 static Carry joined_carry(const uint* words) {
     CarryWords both;
-    both.words = (uint4)(words[0], words[1 % CARRY_WORDS], words[2 % CARRY_WORDS], words[3 % CARRY_WORDS]);
+    UNROLLED for (uint word = 0; word < CARRY_WORDS; word += 4) {
+        both.quads[word / 4] = (uint4)(words[word], words[(word + 1) % CARRY_WORDS],
+                                       words[(word + 2) % CARRY_WORDS], words[(word + 3) % CARRY_WORDS]);
+    }
     return both.value;
 }
 
@@ -39,12 +57,12 @@ typedef struct {
 
 static Total no_total(void) {
     Total total;
-    total.value = 0;
+    total.value = zero_carry();
     total.exists = false;
     return total;
 }
 
-static Total followed_by(const Total total, Carry next) {
+static Total followed_by(const Total total, Carry next, BOUND_PARAMETERS) {
     Total longer; // Mesa 22 would change the caller's struct along with a parameter
     longer.value = total.exists ? combine(total.value, next) : next;
     longer.exists = true;
@@ -53,10 +71,10 @@ static Total followed_by(const Total total, Carry next) {
 
 /// The whole group calls this, to prepare its GROUP_SIZE `cells` for total_of_first(). Each then holds the
 /// total of its row up to itself.
-static void scan_group(Carry own, __local Carry* cells) {
+static void scan_group(Carry own, __local Carry* cells, BOUND_PARAMETERS) {
 #if PTX
     UNROLLED for (uint distance = 1; distance < ROW; distance *= 2) {
-        uint lower[4];
+        WORDS_FOR_CARRY(lower);
         split_carry(own, lower);
         UNROLLED for (uint word = 0; word < CARRY_WORDS; ++word) {
             lower[word] = read_lower_lane(lower[word], distance);
@@ -80,7 +98,7 @@ static void scan_group(Carry own, __local Carry* cells) {
 }
 
 /// The total of the first `count` work-items' values, for a count of at least 1.
-static Carry total_of_first(uint count, __local const Carry* cells) {
+static Carry total_of_first(uint count, __local const Carry* cells, BOUND_PARAMETERS) {
     Carry total = cells[min(count, (uint)ROW) - 1];
     for (uint row = ROW; row < count; row += ROW) {
         total = combine(total, cells[min(count, row + ROW) - 1]);
@@ -89,6 +107,6 @@ static Carry total_of_first(uint count, __local const Carry* cells) {
 }
 
 /// `before`, followed by the values of the work-items before the caller.
-static Total up_to_item(Total before, __local const Carry* cells) {
-    return item_id() == 0 ? before : followed_by(before, total_of_first(item_id(), cells));
+static Total up_to_item(Total before, __local const Carry* cells, BOUND_PARAMETERS) {
+    return item_id() == 0 ? before : followed_by(before, total_of_first(item_id(), cells, BOUND), BOUND);
 }

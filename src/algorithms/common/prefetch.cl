@@ -18,6 +18,5 @@ static void prefetch_tile(__global const void* input, uint element_size, uint in
 #endif
 }
 
-static void prefetch_ahead(__global const void* input, uint element_size, Tile tile) {
-    prefetch_tile(input, element_size, tile.index + PREFETCH_TILES);
-}
+/// Needs a `tile` in its scope.
+#define PREFETCH_AHEAD(input) prefetch_tile(input, sizeof *(input), tile.index + PREFETCH_TILES)

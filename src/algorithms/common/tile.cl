@@ -4,6 +4,7 @@
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS)
 #define SERIAL (GROUP_SIZE == 1)
+#define LOCAL_TILE_SIZE (SERIAL ? 1 : TILE_SIZE)
 #define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define UNROLLED _Pragma("unroll")
 
@@ -11,11 +12,10 @@
 /// The bits of `value` as a `type` of the same size.
 #define AS(type, value) PASTE(as_, type)(value)
 
-/// PACK elements of the `type` that a macro names, to be loaded or stored whole. A GPU is slow to access
-/// narrow elements one by one.
+/// PACK elements, to be stored whole. A GPU is slow to access narrow elements one by one.
 #define PACK_OF(type)                                                                                        \
     union {                                                                                                  \
-        type##_PACK whole;                                                                                   \
+        OUTPUT_PACK whole;                                                                                   \
         type elements[PACK];                                                                                 \
     }
 

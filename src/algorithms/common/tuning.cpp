@@ -22,6 +22,10 @@ constexpr Tuning cpu_tuning{
     .sort = {1, 131072},
     .sort_by_key = {1, 131072},
     .merge = {1, 32},
+    .search = {1, 2048},
+    .merge_path = {1, 16384},
+    .segments = {1, 16384},
+    .sort_segments = {1, 16384},
 };
 
 /// Fits the 32 KiB of local memory that OpenCL 1.2 promises.
@@ -38,6 +42,10 @@ constexpr Tuning portable_gpu_tuning{
     .sort = {128, 32, 0, 16},
     .sort_by_key = {128, 32, 0, 16},
     .merge = {256, 4},
+    .search = {256, 2},
+    .merge_path = {256, 7},
+    .segments = {256, 15},
+    .sort_segments = {256, 7},
 };
 
 constexpr Tuning small_group_tuning{
@@ -52,6 +60,10 @@ constexpr Tuning small_group_tuning{
     .sort = {32, 64},
     .sort_by_key = {32, 64},
     .merge = {32, 8},
+    .search = {32, 4},
+    .merge_path = {32, 31},
+    .segments = {32, 31},
+    .sort_segments = {32, 15},
 };
 
 /// Measured on an H100. Fits 48 KiB of local memory with every type.
@@ -72,6 +84,10 @@ constexpr Tuning nvidia_tuning{
     .sort = {384, 20, 56, 12},
     .sort_by_key = {384, 20, 56, 12},
     .merge = {256, 4},
+    .search = {256, 2},
+    .merge_path = {256, 11},
+    .segments = {256, 31, 0, 15},
+    .sort_segments = {256, 7},
 };
 
 thread_local const Tuning* overriding_tuning = nullptr;

@@ -20,8 +20,8 @@ std::uint64_t usual_word_count(std::uint64_t words) {
 } // namespace
 
 Zeros::Zeros(const Queue& queue, std::string_view algorithm, std::uint64_t words)
-    : arrays_{ScratchArray{queue, algorithm, ElementType::uint32, usual_word_count(words), all_zeros},
-              ScratchArray{queue, algorithm, ElementType::uint32, usual_word_count(words)}} {
+    : arrays_{ScratchArray{queue, algorithm, uint32_type, usual_word_count(words), all_zeros},
+              ScratchArray{queue, algorithm, uint32_type, usual_word_count(words)}} {
     const ScratchArray& first = arrays_.front();
     if (first.is_filled()) {
         return;

@@ -1,7 +1,7 @@
 // What ratio_bins.cl and table_bins.cl need to know about a histogram's bins.
 #pragma once
 
-#include "algorithms/common/user_function.hpp"
+#include "algorithms/common/launch_values.hpp"
 
 #include <cstddef>
 #include <functional>

@@ -15,14 +15,6 @@
 #include "ratio_bins.cl"
 #endif
 
-/// Adds to a 64-bit count by halves, since 64-bit atomics are optional.
-static void add_to_count(__global ulong* count, uint amount) {
-    __global uint* halves = (__global uint*)count;
-    if (amount != 0 && atomic_add(halves, amount) > UINT_MAX - amount) {
-        atomic_inc(halves + 1);
-    }
-}
-
 static uint guess_slot(ELEMENT element, ulong8 layout, uint bins) {
     return BYTE_SLOTS ? (uchar)element : guess_bin(element, layout, bins);
 }
@@ -34,19 +26,19 @@ static uint guess_slot(ELEMENT element, ulong8 layout, uint bins) {
 #define BLOCK 256
 
 /// Finding a block's slots first lets the compiler do that in vectors.
-static void count_tile(__global const STORED* input, Tile tile, ulong8 layout, __global const ELEMENT* edges,
-                       __global ulong* counts, uint bins, __local uint* counters, uint copies) {
+static void count_tile(Tile tile, ulong8 layout, __global const ELEMENT* edges, __global ulong* counts,
+                       uint bins, __local uint* counters, uint copies, BOUND_PARAMETERS) {
     for (uint start = 0; start < tile.size; start += BLOCK) {
-        __global const STORED* block = input + tile.first + start;
+        const ulong block = tile.first + start;
         const uint size = min(tile.size - start, (uint)BLOCK);
         uint slots[BLOCK];
         uint highest = 0;
         for (uint i = 0; i < size; ++i) {
-            slots[i] = guess_slot(block[i], layout, bins);
+            slots[i] = guess_slot(input_at(block + i), layout, bins);
             highest = slots[i] > highest ? slots[i] : highest;
         }
         for (uint i = 0; MAY_BE_UNSURE && highest == UNSURE && i < size; ++i) {
-            slots[i] = settle_bin(slots[i], block[i], layout, edges);
+            slots[i] = settle_bin(slots[i], input_at(block + i), layout, edges);
         }
 #if LOCAL_SLOTS
         for (uint i = 0; i < size; ++i) {
@@ -66,13 +58,13 @@ static void count_tile(__global const STORED* input, Tile tile, ulong8 layout, _
 
 #else
 
-static void count_tile(__global const STORED* input, Tile tile, ulong8 layout, __global const ELEMENT* edges,
-                       __global ulong* counts, uint bins, __local uint* counters, uint copies) {
+static void count_tile(Tile tile, ulong8 layout, __global const ELEMENT* edges, __global ulong* counts,
+                       uint bins, __local uint* counters, uint copies, BOUND_PARAMETERS) {
     if (item_id() >= tile.size) {
         return;
     }
     ELEMENT batch[BATCH];
-    const uint loaded = load_batch(input, tile, item_id(), batch);
+    const uint loaded = load_batch(tile, item_id(), batch, SOURCE);
     uint slots[BATCH];
     uint highest = 0;
     UNROLLED for (uint k = 0; k < BATCH; ++k) {
@@ -115,18 +107,18 @@ static void add_slots(__local const uint* counters, uint copies, ulong8 layout, 
 
 /// Each group takes `share` tiles. The `counts` start as 0, unless the kernel `gathers`: then the groups add
 /// to the zeros, and the last to end copies them. That is for fewer than 2^32 elements.
-GROUP_KERNEL void count_bins(__global const STORED* input, ulong input_offset, ulong count, uint share,
-                             ulong8 layout, __global const ELEMENT* edges, __global ulong* counts,
-                             ulong counts_offset, uint bins, uint gathers, ZEROS, __local uint* counters,
-                             uint copies) {
+GROUP_KERNEL void count_bins(BOUND_FROM_HOST, ulong count, uint share, ulong8 layout,
+                             __global const ELEMENT* edges, __global ulong* counts, ulong counts_offset,
+                             uint bins, uint gathers, ZEROS, __local uint* counters, uint copies) {
     __local uint is_last;
+    START_READING();
     CLEAR_NEXT_ZEROS();
     counts += counts_offset;
     clear_counters(counters, LOCAL_SLOTS ? (BYTE_SLOTS ? 256 : bins + 1) * copies : 0);
     for (uint index = get_group_id(0) * share; index < end_of_share(share, count); ++index) {
-        count_tile(input + input_offset, tile_at(index, count), layout, edges, counts, bins, counters,
-                   copies);
+        count_tile(tile_at(index, count), layout, edges, counts, bins, counters, copies, BOUND);
     }
+    REPORT_STRAY_READS();
 #if LOCAL_SLOTS
     __global ulong* gathered = (__global ulong*)(zeros + COUNTER_WORDS);
     add_slots(counters, copies, layout, edges, gathers ? gathered : counts, bins);

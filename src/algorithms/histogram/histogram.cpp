@@ -1,4 +1,6 @@
+#include "algorithms/common/given.hpp"
 #include "algorithms/common/tiled_program.hpp"
+#include "algorithms/expressions/sizes.hpp"
 #include "algorithms/histogram/bin_layout.hpp"
 #include "base/units.hpp"
 #include "core/access.hpp"
@@ -43,39 +45,48 @@ std::uint64_t counter_copies(const TiledProgram& program, std::uint64_t slots) {
 
 } // namespace
 
-void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& counts, TypedValue lower,
-               TypedValue upper) {
+void histogram(const Queue& queue, const TypedInput& input, const TypedRegion& counts, const AnyValue& lower,
+               const AnyValue& upper) {
     constexpr std::string_view algorithm = "histogram";
-    require_arrays(queue, algorithm, {{"input", input}}, {{"counts", counts}});
+    const std::uint64_t size = common_size(algorithm, {{"input", input}});
+    if (input.type.scalar == ElementType::float16) {
+        const TypedInput floats = mapped(scalar_type(ElementType::float32), "x", {&input, 1}, size);
+        return histogram(queue, floats, counts, lower, upper);
+    }
+    const bool has_floats = is_floating(input.type);
+    const ValueType stored = has_floats ? input.type : widening_bits(input.type);
+    const ValueType held = has_floats ? input.type : moved_as(widened(input.type));
+    Bindings bindings{queue, algorithm};
+    bindings.add_input_as(stored, "input", input, size);
+    bindings.require_outputs({{"counts", counts}});
     const std::uint32_t bins = checked_bin_count(counts);
-    const std::optional<BinLayout> layout = lay_out_bins(widened(input.type), lower, upper, bins);
+    const std::optional<BinLayout> layout =
+        lay_out_bins(*widened(input.type).scalar, number_in(lower), number_in(upper), bins);
     const auto clear_counts = [&] { fill(queue, counts, typed(std::uint64_t{0})); };
-    if (!layout || input.size() == 0) {
+    if (!layout || size == 0) {
         clear_counts();
         return;
     }
 
-    const bool is_floating = traits_of(input.type).is_floating;
-    const TypedRegion elements = is_floating ? input : as_widening_bits(input);
-    const ElementType held = is_floating ? input.type : bits_of(widened(input.type));
-    TiledProgram program{queue,
-                         algorithm,
-                         kernels::histogram,
-                         {&Tuning::histogram, Traversal::stripes, batched_size(input.type), input.size()}};
-    const bool has_byte_slots = traits_of(input.type).size == 1 && counter_copies(program, 256) != 0;
+    TiledProgram program{
+        bindings,
+        kernels::histogram,
+        {&Tuning::histogram, Traversal::stripes, bindings.widest_streamed(batched_size(stored)), size}};
+    const bool has_byte_slots = input.type.size == 1 && counter_copies(program, 256) != 0;
     const std::uint64_t slots = has_byte_slots ? 256 : std::uint64_t{bins} + 1;
     const std::uint64_t copies = counter_copies(program, slots);
-    program.define("STORED", elements.type);
-    program.define_packs({{"STORED_PACK", elements}});
+    program.define("STORED", stored);
+    program.use_packs({.type = stored});
     program.define("ELEMENT", held);
-    program.define("ELEMENT_IS_FLOAT", is_floating ? 1 : 0);
+    program.define("ELEMENT_IS_FLOAT", has_floats ? 1 : 0);
     program.define("TABLE_BINS", layout->edges ? 1 : 0);
-    program.define(layout->edges ? "REAL" : "DISTANCE", layout->arithmetic);
+    program.define(layout->edges ? "REAL" : "DISTANCE", scalar_type(layout->arithmetic));
     program.define("LOCAL_SLOTS", copies != 0 ? 1 : 0);
     program.define("BYTE_SLOTS", has_byte_slots ? 1 : 0);
     program.build();
 
-    std::string name = layout->edges ? name_of_edges(input.type, lower, upper) : "";
+    std::string name =
+        layout->edges ? name_of_edges(*input.type.scalar, number_in(lower), number_in(upper)) : "";
     ScratchArray edges{queue, algorithm, held, layout->edges ? bins : 0, name};
     if (layout->edges && !edges.is_filled()) {
         Access::write(queue, edges.region(), layout->edges());
@@ -83,15 +94,14 @@ void histogram(const Queue& queue, const TypedRegion& input, const TypedRegion& 
     edges.leave_with(std::move(name));
 
     const Shares shares = program.shares();
-    const bool gathers = copies != 0 && bins <= program.tile_size() && input.size() <= UINT32_MAX;
+    const bool gathers = copies != 0 && bins <= program.tile_size() && size <= UINT32_MAX;
     Zeros zeros{queue, algorithm, counter_words + (gathers ? 2 * std::uint64_t{bins} : 0)};
     if (!gathers) {
         clear_counts();
     }
     program.run("count_bins", shares.groups,
-                {elements, elements.size(), shares.tiles, layout->values, &edges, counts, bins,
-                 gathers ? 1U : 0U, &zeros, Local<std::uint32_t>{std::max<std::uint64_t>(1, slots * copies)},
-                 copies});
+                {size, shares.tiles, layout->values, &edges, counts, bins, gathers ? 1U : 0U, &zeros,
+                 Local<std::uint32_t>{std::max<std::uint64_t>(1, slots * copies)}, copies});
 }
 
 } // namespace cleat::detail

@@ -1,30 +1,29 @@
 #include "algorithms/common/chain.hpp"
 #include "algorithms/common/given.hpp"
+#include "algorithms/expressions/sizes.hpp"
 #include "scan.cl.hpp"
 
 #include <cleat/scan.hpp>
 
 namespace cleat::detail {
 
-void scan(const Queue& queue, const TypedRegion& input, const TypedRegion& output,
-          std::optional<TypedValue> initial, std::string_view operation) {
+void scan(const Queue& queue, const TypedInput& input, const TypedRegion& output,
+          const std::optional<AnyValue>& initial, const Expression& operation) {
     const std::string_view algorithm = initial ? "exclusive_scan" : "inclusive_scan";
-    require_equal_sizes(algorithm, {"input", input}, {"output", output});
-    require_arrays(queue, algorithm, {{"input", input}}, {{"output", output}}, InPlace::allowed);
-    if (initial) {
-        initial = fitted(*initial, input.type, algorithm, "initial");
-    }
-    if (input.size() == 0) {
+    const std::uint64_t count = common_size(algorithm, {{"input", input}, {"output", output}});
+    Bindings bindings{queue, algorithm};
+    bindings.add_input("input", input, count);
+    bindings.add_operation(operation, input.type);
+    bindings.require_outputs({{"output", output}}, InPlace::allowed);
+    bindings.add_constant("INITIAL", initial_or_zero(initial, input.type, algorithm));
+    if (count == 0) {
         return;
     }
-    const std::size_t element_size = traits_of(input.type).size;
-    TiledProgram program{
-        queue, algorithm, kernels::scan, {&Tuning::scan, Traversal::runs, element_size, input.size()}};
+    TiledProgram program{bindings, kernels::scan, {&Tuning::scan, Traversal::runs, input.type.size, count}};
     program.define("ELEMENT", input.type);
-    program.define_streaming(output, {&input, 1});
-    program.define(operation_function(input.type, operation));
-    run_chained(program, element_size, {input, input.size()},
-                {output, initial ? 1U : 0U, initial.value_or(TypedValue{.type = input.type})});
+    program.define_streaming(output);
+    program.use_packs(output);
+    run_chained(program, input.type.size, {count}, {output, initial ? 1U : 0U});
 }
 
 } // namespace cleat::detail

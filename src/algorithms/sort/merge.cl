@@ -3,10 +3,6 @@
 #include "../common/rank.cl"
 #include "../common/tile.cl"
 
-static bool comes_before(KEY other_rank, KEY rank, bool other_run_is_earlier) {
-    return other_run_is_earlier ? other_rank <= rank : other_rank < rank;
-}
-
 /// Sorts each tile, starting from runs of one key. The output may be the input.
 GROUP_KERNEL void sort_tiles(__global const KEY* keys, ulong keys_offset, __global const VALUE* values,
                              ulong values_offset, uint count, __global KEY* sorted_keys,

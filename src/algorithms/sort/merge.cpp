@@ -33,7 +33,7 @@ void sort_by_merging(const Sorting& sorting) {
         ++ways;
     }
 
-    const TypedRegion keys = as_bits(sorting.keys);
+    const TypedRegion keys = as_moved(sorting.keys);
     const ScratchArray spare_keys{sorting.queue, sorting.algorithm, keys.type, rounds == 0 ? 0 : count};
     const ScratchArray spare_values{sorting.queue, sorting.algorithm, sorting.values.type,
                                     rounds == 0 ? 0 : sorting.values.size()};

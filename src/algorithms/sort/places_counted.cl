@@ -26,7 +26,7 @@ GROUP_KERNEL void count_digits(__global const KEY* own_keys, ulong keys_offset,
     clear_counters(counters, DIGITS + 1);
     for (uint start = item_id(); start < tile.size; start += BATCH_STRIDE) {
         KEY batch[BATCH];
-        const uint loaded = load_batch(keys, tile, start, batch);
+        const uint loaded = load_batch(tile, start, batch, SOURCE);
         UNROLLED for (uint k = 0; k < BATCH; ++k) {
             differing |= rank_of(batch[k]) ^ first_rank;
             if (k < loaded) {

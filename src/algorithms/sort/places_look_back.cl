@@ -27,7 +27,7 @@ GROUP_KERNEL void take_census(__global const KEY* keys, ulong keys_offset, ulong
         const Tile tile = tile_at(index, count);
         for (uint start = item_id(); start < tile.size; start += BATCH_STRIDE) {
             KEY batch[BATCH];
-            const uint loaded = load_batch(keys, tile, start, batch);
+            const uint loaded = load_batch(tile, start, batch, SOURCE);
             UNROLLED for (uint k = 0; k < BATCH; ++k) {
                 differing |= rank_of(batch[k]) ^ first_rank;
                 if (k < loaded) {
@@ -50,8 +50,8 @@ GROUP_KERNEL void take_census(__global const KEY* keys, ulong keys_offset, ulong
     for (uint i = begin; i < end; ++i) {
         counted += counters[i];
     }
-    scan_group(counted, cells);
-    uint place = up_to_item(no_total(), cells).value;
+    scan_group(counted, cells, BOUND);
+    uint place = up_to_item(no_total(), cells, BOUND).value;
     for (uint i = begin; i < end; ++i) {
         const uint with_digit = counters[i];
         counters[i] = place;

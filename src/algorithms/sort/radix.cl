@@ -3,6 +3,9 @@
 // The first launch also finds the digits in which any keys differ, and passes over the others do nothing. So
 // only the device knows whether the keys are in the caller's array or in the spare one.
 #define ELEMENT KEY
+#define SOURCE keys
+#define SOURCE_PARAMETERS __global const KEY* keys
+#define input_at(index) keys[index]
 
 typedef uint Carry;
 
@@ -67,7 +70,7 @@ typedef WIDEST Slot;
 GROUP_KERNEL void scatter(__global KEY* own_keys, ulong keys_offset, __global KEY* spare_keys,
                           __global VALUE* own_values, ulong values_offset, __global VALUE* spare_values,
                           ulong count, uint pass, __global const uint* census, PLACE_PARAMETERS) {
-    __local Slot slots[SERIAL ? 1 : TILE_SIZE];
+    __local Slot slots[LOCAL_TILE_SIZE];
     __local uint counters[SCATTER_COUNTERS];
     __local INDEX moves[DIGITS];
     __local uint cells[GROUP_SIZE];

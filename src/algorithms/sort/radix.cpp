@@ -1,4 +1,5 @@
 #include "algorithms/sort/sorting.hpp"
+#include "core/access.hpp"
 #include "radix.cl.hpp"
 
 #include <cleat/scan.hpp>
@@ -8,15 +9,16 @@ namespace cleat::detail {
 void sort_by_digits(const Sorting& sorting) {
     constexpr std::uint64_t digit_bits = 8;
     const Queue& queue = sorting.queue;
-    const TypedRegion keys = as_bits(sorting.keys);
+    const TypedRegion keys = as_moved(sorting.keys);
     const std::uint64_t count = keys.size();
-    const ElementType widest = wider_bits(keys.type, sorting.values.type);
+    const ValueType widest =
+        bits_of_size(std::max({keys.type.size, sorting.values.type.size, sizeof(std::uint32_t)}));
     TiledProgram program{queue,
                          sorting.algorithm,
                          kernels::radix,
                          {sorting.has_values() ? &Tuning::sort_by_key : &Tuning::sort, Traversal::stripes,
-                          traits_of(widest).size, count}};
-    const ElementType index = program.index_type();
+                          widest.size, count}};
+    const ValueType index = program.index_type();
     sorting.define_in(program);
     program.define("WIDEST", widest);
     program.define("INDEX", index);
@@ -29,7 +31,7 @@ void sort_by_digits(const Sorting& sorting) {
     const std::uint64_t tiles = program.tiles();
     const ScratchArray spare_keys{queue, sorting.algorithm, keys.type, count};
     const ScratchArray spare_values{queue, sorting.algorithm, sorting.values.type, sorting.values.size()};
-    const std::uint64_t passes = 8 * traits_of(keys.type).size / digit_bits;
+    const std::uint64_t passes = 8 * keys.type.size / digit_bits;
     Zeros census{queue, sorting.algorithm, counter_words + (passes << digit_bits)};
     const auto scatter = [&](std::uint64_t pass, const LaunchValue& places) {
         program.run("scatter", tiles,
@@ -43,13 +45,17 @@ void sort_by_digits(const Sorting& sorting) {
             posts.take_next();
             scatter(pass, &posts);
         }
-        return;
+    } else {
+        const ScratchArray places{queue, sorting.algorithm, index, tiles << digit_bits};
+        for (std::uint64_t pass = 0; pass < passes; ++pass) {
+            program.run("count_digits", tiles, {keys, &spare_keys, count, pass, &census, &places});
+            scan(queue, places.array(), places.array(), typed(0), "a + b");
+            scatter(pass, &places);
+        }
     }
-    const ScratchArray places{queue, sorting.algorithm, index, tiles << digit_bits};
-    for (std::uint64_t pass = 0; pass < passes; ++pass) {
-        program.run("count_digits", tiles, {keys, &spare_keys, count, pass, &census, &places});
-        scan(queue, places.array(), places.array(), TypedValue{.type = index}, "a + b");
-        scatter(pass, &places);
+    if (passes == 1) { // no second pass brings bytes back
+        Access::copy(queue, spare_keys.region(), keys.region);
+        Access::copy(queue, spare_values.region(), sorting.values.region);
     }
 }
 

@@ -46,10 +46,10 @@ static void lay_out_tile(__local uint* counters, Tile tile, uint pass, __global 
             owned_keys += owned[k];
         }
     }
-    scan_group(owned_keys, cells);
+    scan_group(owned_keys, cells, BOUND);
 
     if (first_digit < DIGITS) {
-        uint place = up_to_item(no_total(), cells).value;
+        uint place = up_to_item(no_total(), cells, BOUND).value;
         UNROLLED for (uint k = 0; k < OWNED_DIGITS; ++k) {
             moves[first_digit + k] = targets[k] - place;
             UNROLLED for (uint warp = 0; warp < WARPS; ++warp) {
@@ -114,7 +114,7 @@ static void scatter_tile(__global const KEY* keys, __global const VALUE* values,
                          __global VALUE* sorted_values, __local Slot* slots, __local uint* counters,
                          __local INDEX* moves, __local uint* cells) {
     const uint shift = pass * DIGIT_BITS;
-    prefetch_ahead(keys, sizeof(KEY), tile);
+    PREFETCH_AHEAD(keys);
     if (HAS_VALUES) {
         prefetch_tile(values, sizeof(VALUE), tile.index);
     }

@@ -105,7 +105,7 @@ INLINE void deposit_long(Words words, long value, int exponent) {
 }
 
 // Adds one element or product, whatever its value. Returns what it is if it is not finite, and else 0.
-INLINE uint deposit_element(Words words, OPERAND_PARAMETERS, ulong index) {
+INLINE uint deposit_element(Words words, BOUND_PARAMETERS, ulong index) {
     const Number a = to_number(X_AT(index));
 #ifdef Y_BITS
     const Number b = to_number(Y_AT(index));

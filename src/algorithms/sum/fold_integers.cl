@@ -12,7 +12,7 @@
 #define TERM_IS_NARROW (X_SIZE <= 4)
 #endif
 
-INLINE uint fold_tiles(Words words, OPERAND_PARAMETERS, ulong start, uint tiles) {
+INLINE uint fold_tiles(Words words, BOUND_PARAMETERS, ulong start, uint tiles) {
     // Flipping the sign bit adds 2^63 to a signed term and makes it unsigned, which vectorizes better.
     const ulong bias = (ulong)(TERM_IS_SIGNED & !TERM_IS_NARROW) << 63;
     const uint terms = tiles * (STEPS * LANES);

@@ -66,12 +66,10 @@ INLINE void deposit_double(Words words, double value) {
 // Terms 0 to STEPS - 1 are elements or rounded products, and the rest are the products' errors.
 #define TERMS (STEPS << SPLIT_PRODUCTS)
 
-INLINE void load_terms(Reals* terms, OPERAND_PARAMETERS, ulong start) {
+INLINE void load_terms(Reals* terms, BOUND_PARAMETERS, ulong start) {
 #if PREFETCH_BYTES
-    prefetch_later_tile(x + start, X_SIZE);
-#ifdef Y_BITS
-    prefetch_later_tile(y + start, Y_SIZE);
-#endif
+#define PREFETCH_FROM(input) prefetch_later_tile(input + start, sizeof *input)
+    FOR_STREAMED_ARRAYS(PREFETCH_FROM);
 #endif
 #pragma unroll
     for (int step = 0; step < STEPS; ++step) {
@@ -108,14 +106,14 @@ INLINE void add_terms(Window* window, Words words, Reals* terms) {
     }
 }
 
-INLINE uint fold_tiles(Words words, OPERAND_PARAMETERS, ulong start, uint tiles) {
+INLINE uint fold_tiles(Words words, BOUND_PARAMETERS, ulong start, uint tiles) {
     uint not_finite = 0;
     Window window;
     place_window(&window, 0);
     Sizes largest_of_round = 0;
     for (uint tile = 0; tile < tiles; ++tile, start += TILE) {
         Reals terms[TERMS];
-        load_terms(terms, OPERANDS, start);
+        load_terms(terms, BOUND, start);
         Sizes sizes = 0;
 #pragma unroll
         for (int step = 0; step < STEPS; ++step) {
@@ -131,7 +129,7 @@ INLINE uint fold_tiles(Words words, OPERAND_PARAMETERS, ulong start, uint tiles)
             largest_of_round = round_is_over ? 0 : largest_of_round;
         }
         if (too_large) {
-            not_finite |= deposit_tile(words, OPERANDS, start);
+            not_finite |= deposit_tile(words, BOUND, start);
         } else {
             largest_of_round = max(largest_of_round, sizes);
             add_terms(&window, words, terms);

@@ -1,4 +1,4 @@
-// The elements of the operands x and y, read from their bits.
+// The elements of the inputs x and y, read from their bits.
 //
 // For each operand the host defines, with X_ or Y_ in front: BITS (the unsigned type of its size), SIZE, KIND
 // and SWAPPED (its bytes are in the other order). Without Y_BITS, there is no y.
@@ -56,14 +56,5 @@ INLINE Number to_number(ulong bits, uint size, uint kind) {
     return number;
 }
 
-#define X_AT(index) in_host_order(x[index], X_SIZE, X_SWAPPED), X_SIZE, X_KIND
-#define Y_AT(index) in_host_order(y[index], Y_SIZE, Y_SWAPPED), Y_SIZE, Y_KIND
-
-// Both stand for the operands in a function's parameters and in a call.
-#ifdef Y_BITS
-#define OPERAND_PARAMETERS __global const X_BITS *x, __global const Y_BITS *y
-#define OPERANDS x, y
-#else
-#define OPERAND_PARAMETERS __global const X_BITS* x
-#define OPERANDS x
-#endif
+#define X_AT(index) in_host_order(x_at(index), X_SIZE, X_SWAPPED), X_SIZE, X_KIND
+#define Y_AT(index) in_host_order(y_at(index), Y_SIZE, Y_SWAPPED), Y_SIZE, Y_KIND

@@ -14,31 +14,25 @@
 #include "fold_direct.cl"
 #endif
 
-/// The total follows the counter in the zeros. A GPU's last group copies it to `result`.
-GROUP_KERNEL void add_exactly(ZEROS, __global uint* result, uint count, uint tiles_per_group,
-                              __global const X_BITS* x, ulong x_offset
-#ifdef Y_BITS
-                              ,
-                              __global const Y_BITS* y, ulong y_offset
-#endif
-) {
+/// Takes `count` elements from `first` on. The total follows the counter in the zeros. A GPU's last group
+/// copies it to `result`.
+GROUP_KERNEL void add_exactly(BOUND_FROM_HOST, ZEROS, __global uint* result, ulong first, uint count,
+                              uint tiles_per_group) {
     __local uint is_last;
     __global uint* total = zeros + COUNTER_WORDS;
     CLEAR_NEXT_ZEROS();
-    x += x_offset;
-#ifdef Y_BITS
-    y += y_offset;
-#endif
+    START_READING();
     ACCUMULATOR_STORAGE(words);
     clear_words(words);
 
     const uint tiles = count / TILE;
     const uint first_tile = min((uint)get_group_id(0) * tiles_per_group, tiles);
-    const ulong start = (ulong)first_tile * TILE + get_local_id(0) * LANES;
-    uint not_finite = fold_tiles(words, OPERANDS, start, min(tiles_per_group, tiles - first_tile));
+    const ulong start = first + (ulong)first_tile * TILE + get_local_id(0) * LANES;
+    uint not_finite = fold_tiles(words, BOUND, start, min(tiles_per_group, tiles - first_tile));
     for (uint index = tiles * TILE + get_global_id(0); index < count; index += get_global_size(0)) {
-        not_finite |= deposit_element(words, OPERANDS, index);
+        not_finite |= deposit_element(words, BOUND, first + index);
     }
+    REPORT_STRAY_READS();
 
     post_bits(total + 2 * TOTAL_WORDS, not_finite);
     publish_words(words, total);

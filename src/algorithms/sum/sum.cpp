@@ -15,9 +15,9 @@ Result result_from(const ExactSum& sum) {
     }
 }
 
-template <typename T>
-std::vector<T> one_or_two(const T& x, const T* y) {
-    return y == nullptr ? std::vector{x} : std::vector{x, *y};
+Summation summation_of(const Queue& queue, std::span<const TypedInput> inputs) {
+    const Operand operand{*inputs.front().type.scalar};
+    return {queue, std::span{std::array{operand, operand}.data(), inputs.size()}};
 }
 
 } // namespace
@@ -32,8 +32,9 @@ StreamedSum sum_sources(const Team& team, std::span<const Source> sources, const
     StreamedSum result;
     std::mutex adding;
     const auto prepare = [&](const Queue& queue, std::size_t) -> PieceWork {
-        return [&, summation = std::make_shared<Summation>(queue, operands)](
-                   const Portion&, std::span<const Region> regions) {
+        const auto summation = std::make_shared<Summation>(queue, operands);
+        summation->prepare();
+        return [&, summation](const Portion&, std::span<const Region> regions) {
             const ExactSum part = (*summation)(regions);
             const std::scoped_lock lock{adding};
             result.sum += part;
@@ -44,18 +45,22 @@ StreamedSum sum_sources(const Team& team, std::span<const Source> sources, const
 }
 
 template <typename Result>
-Result exact_total(const Queue& queue, ElementType type, const Region& x, const Region* y) {
-    const std::vector<Region> regions = one_or_two(x, y);
-    return result_from<Result>(Summation{queue, std::vector(regions.size(), Operand{type})}(regions));
+Result exact_total(const Queue& queue, std::initializer_list<TypedInput> operands) {
+    return result_from<Result>(summation_of(queue, operands).of(operands));
+}
+
+void exact_total(const Queue& queue, std::initializer_list<TypedInput> operands, const Destination& result) {
+    summation_of(queue, operands).into(result, operands);
 }
 
 template <typename Result>
 Result exact_total(const Team& team, const Source& x, const Source* y, const StreamOptions& options) {
-    return result_from<Result>(sum_sources(team, one_or_two(x, y), options.progress).sum);
+    return result_from<Result>(
+        sum_sources(team, y == nullptr ? std::vector{x} : std::vector{x, *y}, options.progress).sum);
 }
 
-template double exact_total(const Queue&, ElementType, const Region&, const Region*);
-template Integer exact_total(const Queue&, ElementType, const Region&, const Region*);
+template double exact_total(const Queue&, std::initializer_list<TypedInput>);
+template Integer exact_total(const Queue&, std::initializer_list<TypedInput>);
 template double exact_total(const Team&, const Source&, const Source*, const StreamOptions&);
 template Integer exact_total(const Team&, const Source&, const Source*, const StreamOptions&);
 

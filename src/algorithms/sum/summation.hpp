@@ -1,9 +1,8 @@
 #pragma once
 
-#include "algorithms/common/zeros.hpp"
+#include "algorithms/common/bound_program.hpp"
 #include "algorithms/sum/exact_sum.hpp"
 #include "algorithms/sum/tuning.hpp"
-#include "core/library_programs.hpp"
 
 #include <cleat/stream.hpp>
 #include <cleat/team.hpp>
@@ -16,22 +15,28 @@ struct Operand {
     bool swapped = false;
 };
 
-/// Sums one operand, or the products of two, in device memory.
+/// Sums one operand, or the products of two, on one queue.
 class Summation {
 public:
     Summation(const Queue& queue, std::span<const Operand> operands);
     Summation(const Queue& queue, std::span<const Operand> operands, const SumTuning& tuning);
 
+    /// Builds the kernel for arrays now, where the first call would.
+    void prepare() const;
+
     /// Takes a region for each operand, of equally many elements, and waits for the result.
     ExactSum operator()(std::span<const Region> regions) const;
 
+    ExactSum of(std::span<const TypedInput> inputs) const;
+
+    /// Leaves the result on the device, rounded to its type.
+    void into(const Destination& result, std::span<const TypedInput> inputs) const;
+
 private:
-    void enqueue(std::span<const Region> regions, std::uint64_t first, std::uint64_t count, Zeros& total,
-                 const ScratchArray& result) const;
+    class Run;
 
     Queue queue_;
     std::vector<Operand> operands_;
-    std::shared_ptr<const LibraryProgram> program_;
     SumTuning tuning_;
 };
 

@@ -20,11 +20,11 @@ INLINE void prefetch_later_tile(__global const void* tile, uint element_size) {
 #endif
 
 // Adds a work-item's part of a tile one element at a time: slow, but right for any value on any device.
-INLINE uint deposit_tile(Words words, OPERAND_PARAMETERS, ulong start) {
+INLINE uint deposit_tile(Words words, BOUND_PARAMETERS, ulong start) {
     uint not_finite = 0;
 #pragma unroll 1
     for (uint element = 0; element < STEPS * LANES; ++element) {
-        not_finite |= deposit_element(words, OPERANDS, RUN_AT(start, element / LANES) + element % LANES);
+        not_finite |= deposit_element(words, BOUND, RUN_AT(start, element / LANES) + element % LANES);
     }
     return not_finite;
 }

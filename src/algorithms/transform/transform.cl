@@ -1,4 +1,4 @@
-// output[i] = expression(), of INPUTS inputs.
+// output[i] = input_at(i).
 #include "../common/streaming.cl"
 #include "../common/tile.cl"
 
@@ -6,58 +6,50 @@
 #define TILE_PACKS (ITEMS / PACK)
 #define BATCH (TILE_PACKS < 16 ? TILE_PACKS : 16)
 
-static RESULT evaluate(FIRST_INPUT x, SECOND_INPUT y, ulong i, ulong8 constants) {
-#if INPUTS == 0
-    return expression(i, constants);
-#elif INPUTS == 1
-    return expression(x, i, constants);
+static OUTPUT_PACK evaluate_pack(ulong index, BOUND_PARAMETERS) {
+#if PACK > 1
+    PACK_OF(ELEMENT) results;
+    input_pack(index, results.elements);
+    return results.whole;
 #else
-    return expression(x, y, i, constants);
+    return input_at(index);
 #endif
 }
 
-static RESULT_PACK evaluate_pack(__global const FIRST_INPUT* x, __global const SECOND_INPUT* y, ulong index,
-                                 ulong8 constants) {
-    PACK_OF(FIRST_INPUT) xs;
-    PACK_OF(SECOND_INPUT) ys;
-    PACK_OF(RESULT) results;
-    xs.whole = INPUTS > 0 ? ((__global const FIRST_INPUT_PACK*)x)[index] : 0;
-    ys.whole = INPUTS > 1 ? ((__global const SECOND_INPUT_PACK*)y)[index] : 0;
-    UNROLLED for (uint lane = 0; lane < PACK; ++lane) {
-        results.elements[lane] =
-            evaluate(xs.elements[lane], ys.elements[lane], index * PACK + lane, constants);
+static void compute_short_tile(Tile tile, __global ELEMENT* output, BOUND_PARAMETERS) {
+    const ulong end = tile.first + tile.size;
+    for (ulong index = tile.first / PACK + item_id(); index < end / PACK; index += GROUP_SIZE) {
+        ((__global OUTPUT_PACK*)output)[index] = evaluate_pack(index, BOUND);
     }
-    return results.whole;
+    for (ulong i = end / PACK * PACK + item_id(); i < end; i += GROUP_SIZE) {
+        output[i] = input_at(i);
+    }
 }
 
-GROUP_KERNEL void transform(__global const FIRST_INPUT* x, ulong x_offset, __global const SECOND_INPUT* y,
-                            ulong y_offset, __global RESULT* output, ulong output_offset, ulong count,
-                            ulong8 constants) {
-    x += x_offset;
-    y += y_offset;
-    output += output_offset;
-    __global RESULT_PACK* packs = (__global RESULT_PACK*)output;
-    const Tile tile = tile_at(get_group_id(0), count);
-    if (tile.size < TILE_SIZE) {
-        for (ulong index = tile.first / PACK + item_id(); index < count / PACK; index += GROUP_SIZE) {
-            packs[index] = evaluate_pack(x, y, index, constants);
-        }
-        for (ulong i = count / PACK * PACK + item_id(); i < count; i += GROUP_SIZE) {
-            output[i] = evaluate(INPUTS > 0 ? x[i] : 0, INPUTS > 1 ? y[i] : 0, i, constants);
-        }
-        return;
-    }
+static void compute_full_tile(Tile tile, __global OUTPUT_PACK* packs, BOUND_PARAMETERS) {
 #if SERIAL // vectors across batches would gather and scatter
 #pragma clang loop vectorize(disable)
 #endif
     for (uint batch = 0; batch < TILE_PACKS / BATCH; ++batch) {
         const ulong start = tile.first / PACK + batch * BATCH * GROUP_SIZE + item_id();
-        RESULT_PACK results[BATCH];
+        OUTPUT_PACK results[BATCH];
         UNROLLED for (uint k = 0; k < BATCH; ++k) {
-            results[k] = evaluate_pack(x, y, start + k * GROUP_SIZE, constants);
+            results[k] = evaluate_pack(start + k * GROUP_SIZE, BOUND);
         }
         UNROLLED for (uint k = 0; k < BATCH; ++k) {
             STORE(packs + start + k * GROUP_SIZE, results[k]);
         }
     }
+}
+
+GROUP_KERNEL void transform(BOUND_FROM_HOST, __global ELEMENT* output, ulong output_offset, ulong count) {
+    START_READING();
+    output += output_offset;
+    const Tile tile = tile_at(get_group_id(0), count);
+    if (tile.size < TILE_SIZE) {
+        compute_short_tile(tile, output, BOUND);
+    } else {
+        compute_full_tile(tile, (__global OUTPUT_PACK*)output, BOUND);
+    }
+    REPORT_STRAY_READS();
 }

@@ -1,6 +1,9 @@
 #include "algorithms/common/given.hpp"
 #include "algorithms/common/tiled_program.hpp"
+#include "algorithms/expressions/sizes.hpp"
+#include "algorithms/transform/assignment.hpp"
 #include "base/units.hpp"
+#include "core/access.hpp"
 #include "transform.cl.hpp"
 
 #include <cleat/error.hpp>
@@ -12,42 +15,6 @@
 
 namespace cleat::detail {
 namespace {
-
-void compute_elements(const Queue& queue, std::string_view algorithm, std::span<const TypedRegion> inputs,
-                      const TypedRegion& output, const Expression& expression) {
-    require_arrays(queue, algorithm, {}, {{"output", output}});
-    std::vector<Variable> variables;
-    std::array<TypedRegion, 2> operands{{{.type = output.type}, {.type = output.type}}};
-    std::size_t widest = traits_of(output.type).size;
-    for (const TypedRegion& input : inputs) {
-        const NamedArray named{variables.empty() ? "x" : "y", input};
-        require_equal_sizes(algorithm, named, {"output", output});
-        require_arrays(queue, algorithm, {named}, {{"output", output}}, InPlace::allowed);
-        operands.at(variables.size()) = input;
-        variables.push_back({named.name, input.type});
-        widest = std::max(widest, traits_of(input.type).size);
-    }
-    if (output.size() == 0) {
-        return;
-    }
-
-    TiledProgram program{queue,
-                         algorithm,
-                         kernels::transform,
-                         {&Tuning::transform, Traversal::stripes, widest, output.size()}};
-    program.define("INPUTS", inputs.size());
-    program.define("FIRST_INPUT", operands[0].type);
-    program.define("SECOND_INPUT", operands[1].type);
-    program.define("RESULT", output.type);
-    program.define_streaming(output, inputs);
-    program.define_packs(
-        {{"FIRST_INPUT_PACK", operands[0]}, {"SECOND_INPUT_PACK", operands[1]}, {"RESULT_PACK", output}});
-    UserFunction function = element_function("RESULT expression", variables, expression);
-    const PackedValues constants = function.constants;
-    program.define(std::move(function));
-    program.build();
-    program.run("transform", program.tiles(), {operands[0], operands[1], output, output.size(), constants});
-}
 
 void require_sequence_fits(const TypedValue& first, std::uint64_t count) {
     const ElementTraits& traits = traits_of(first.type);
@@ -79,30 +46,85 @@ Expression float_sequence(float first) {
         .with("fraction", fraction);
 }
 
-} // namespace
-
-void fill(const Queue& queue, const TypedRegion& output, TypedValue value) {
-    const std::uint64_t bits = fitted(value, output.type, "fill", "value").bits;
-    compute_elements(queue, "fill", {}, as_bits(output), Expression{"value"}.with("value", bits));
+/// first + i, rounded once. In units of the least half the sum is whole, and a float that keeps a trace of
+/// any bits that it drops rounds to the same half.
+Expression half_sequence(Half first) {
+    if (!std::isfinite(first)) {
+        return Expression{"first"}.with("first", first);
+    }
+    return Expression{"rounded_to_odd(units + ((long)min(i, 1UL << 20) << 24)) * 0x1p-24f"}
+        .with("units", static_cast<std::int64_t>(first * 0x1p24F))
+        .with_source("static float rounded_to_odd(long units) {\n"
+                     "    const float cut = convert_float_rtz(units);\n"
+                     "    return as_float(as_uint(cut) | ((long)cut != units));\n}");
 }
 
-void iota(const Queue& queue, const TypedRegion& output, TypedValue first) {
-    first = fitted(first, output.type, "iota", "first");
-    if (output.type == ElementType::float32) {
-        compute_elements(queue, "iota", {}, output, float_sequence(first.as<float>()));
-    } else if (output.type == ElementType::float64) {
-        compute_elements(queue, "iota", {}, output,
-                         Expression{"first + i"}.with("first", first.as<double>()));
+void compute_elements(const Queue& queue, std::string_view algorithm, const TypedRegion& output,
+                      const Expression& expression) {
+    assign_for(algorithm, queue, output, mapped(output.type, expression, {}, output.size()));
+}
+
+} // namespace
+
+void assign_for(std::string_view algorithm, const Queue& queue, const TypedRegion& output,
+                const TypedInput& input) {
+    const TypedRegion target = input.formula ? output : as_moved(output);
+    Bindings bindings{queue, algorithm};
+    bindings.add_input_as(target.type, "input", input, output.size());
+    bindings.require_outputs({{"output", output}}, InPlace::allowed);
+    if (output.size() == 0) {
+        return;
+    }
+    TiledProgram program{
+        bindings,
+        kernels::transform,
+        {&Tuning::transform, Traversal::stripes, bindings.widest_streamed(output.type.size), output.size()}};
+    program.define("ELEMENT", target.type);
+    program.define_streaming(target);
+    program.use_packs(target);
+    program.build();
+    program.run("transform", program.tiles(), {target, output.size()});
+}
+
+TypedInput counting(const ValueType& type) {
+    return {std::make_shared<Formula>(Formula{"i"}), type};
+}
+
+void fill(const Queue& queue, const TypedRegion& output, const AnyValue& value) {
+    Binding constant{.name = "value",
+                     .kind = Binding::Kind::constant,
+                     .value = fitted(value, output.type, "fill", "value")};
+    constant.value.type = moved_as(output.type);
+    Expression expression{"value"};
+    Access::add(expression, std::move(constant));
+    compute_elements(queue, "fill", as_moved(output), expression);
+}
+
+void iota(const Queue& queue, const TypedRegion& output, const AnyValue& first) {
+    const TypedValue start = number_in(fitted(first, output.type, "iota", "first"));
+    if (start.type == ElementType::float16) {
+        compute_elements(queue, "iota", output, half_sequence(Half::from_bits(start.as<std::uint16_t>())));
+    } else if (start.type == ElementType::float32) {
+        compute_elements(queue, "iota", output, float_sequence(start.as<float>()));
+    } else if (start.type == ElementType::float64) {
+        compute_elements(queue, "iota", output, Expression{"first + i"}.with("first", start.as<double>()));
     } else {
-        require_sequence_fits(first, output.size());
-        compute_elements(queue, "iota", {}, as_bits(output),
-                         Expression{"first + i"}.with("first", first.bits));
+        require_sequence_fits(start, output.size());
+        compute_elements(queue, "iota", as_moved(output), Expression{"first + i"}.with("first", start.bits));
     }
 }
 
-void transform(const Queue& queue, std::initializer_list<TypedRegion> inputs, const TypedRegion& output,
+void assign(const Queue& queue, const TypedRegion& output, const TypedInput& input) {
+    common_size("assign", {{"input", input}, {"output", output}});
+    assign_for("assign", queue, output, input);
+}
+
+void transform(const Queue& queue, std::initializer_list<TypedInput> inputs, const TypedRegion& output,
                const Expression& expression) {
-    compute_elements(queue, "transform", inputs, output, expression);
+    for (const TypedInput& input : inputs) {
+        common_size("transform", {{&input == inputs.begin() ? "x" : "y", input}, {"output", output}});
+    }
+    assign_for("transform", queue, output, mapped(output.type, expression, inputs, output.size()));
 }
 
 } // namespace cleat::detail
