@@ -43,7 +43,8 @@ bool is_timed(Task task, Type type, Data data) {
         return false;
     }
     if (!is_further(task, type)) {
-        return data == Data::random || task == Task::argmin || (task >= Task::copy_if && task <= Task::sort_by_key);
+        return data == Data::random || task == Task::argmin ||
+               (task >= Task::copy_if && task <= Task::sort_by_key);
     }
     if (data != Data::random && !has_segments(task) && !has_stretches(task)) {
         return false;
@@ -68,7 +69,8 @@ std::uint64_t scrambled(std::uint64_t number) {
 
 std::vector<std::uint32_t> offsets_of(const Case& work) {
     constexpr std::array<std::size_t, 4> means{16, 1000, 30'000, 4};
-    const std::size_t mean = means.at(static_cast<std::size_t>(work.data) - static_cast<std::size_t>(Data::tiny));
+    const std::size_t mean =
+        means.at(static_cast<std::size_t>(work.data) - static_cast<std::size_t>(Data::tiny));
     bool lacks_huge = work.data == Data::skewed;
     std::vector<std::uint32_t> offsets{0};
     while (offsets.back() < work.count) {
@@ -180,8 +182,8 @@ std::vector<Case> cases_named(std::span<const std::string> words, std::vector<st
     for (const Task task : tasks) {
         for (const Type type : types) {
             for (const Data data : kinds) {
-                if (is_timed(task, type, data) &&
-                    (is_further(task, type) == wants_further || (tasks.size() < task_names.size() && task > Task::sum))) {
+                if (is_timed(task, type, data) && (is_further(task, type) == wants_further ||
+                                                   (tasks.size() < task_names.size() && task > Task::sum))) {
                     std::ranges::transform(counts, std::back_inserter(cases), [&](std::size_t count) {
                         return Case{task, type, data, task > Task::sum ? (count + 3) / 4 * 4 : count};
                     });
@@ -221,7 +223,8 @@ Case Workbench::load(Case work, std::span<Library* const> libraries) {
     const std::size_t size = work.count * size_of(work.type);
     std::size_t second_size = has_second_array(work.task) ? size : 0;
     if (work.task == Task::gather || work.task == Task::scatter) {
-        generate<std::uint32_t>(other_.data(), work.count, [&](std::size_t i) { return permuted(i, work.count); });
+        generate<std::uint32_t>(other_.data(), work.count,
+                                [&](std::size_t i) { return permuted(i, work.count); });
         second_size = work.count * sizeof(std::uint32_t);
     } else if (has_segments(work.task)) {
         const std::vector offsets = offsets_of(work);
@@ -247,9 +250,8 @@ bool Workbench::agree(const Case& work, const Outcome& ours, const Outcome& thei
     const auto agree_as = [&](Type type, Array array, std::size_t count, double tolerance) {
         ours.library.read(array, one_.data(), count * size_of(type));
         theirs.library.read(array, other_.data(), count * size_of(type));
-        return with_type(type, [&]<typename T>(T) {
-            return are_close<T>(one_.data(), other_.data(), count, tolerance);
-        });
+        return with_type(
+            type, [&]<typename T>(T) { return are_close<T>(one_.data(), other_.data(), count, tolerance); });
     };
     const auto arrays_agree = std::bind_front(agree_as, work.type);
     switch (work.task) {
@@ -265,9 +267,11 @@ bool Workbench::agree(const Case& work, const Outcome& ours, const Outcome& thei
     case Task::lower_bound:
         return agree_as(Type::uint32, Array::first, work.count, 0);
     case Task::run_lengths:
-        return arrays_agree(Array::first, returned.integer, 0) && agree_as(Type::uint32, Array::second, returned.integer, 0);
+        return arrays_agree(Array::first, returned.integer, 0) &&
+               agree_as(Type::uint32, Array::second, returned.integer, 0);
     case Task::top_k:
-        return arrays_agree(Array::first, top_count, 0) && agree_as(Type::uint32, Array::second, top_count, 0);
+        return arrays_agree(Array::first, top_count, 0) &&
+               agree_as(Type::uint32, Array::second, top_count, 0);
     case Task::reduce_segments:
         return arrays_agree(Array::first, work.segments, rounding_of(work.type, work.count));
     case Task::histogram:

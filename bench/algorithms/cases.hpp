@@ -11,8 +11,8 @@
 namespace cleat::bench {
 
 /// The cases that fit `words`: names of tasks, types and data, and counts such as 3e6. Where no word of one
-/// kind is given, all of that kind are taken; for counts, those are `usual_counts`. The word "further" chooses
-/// the second sweep.
+/// kind is given, all of that kind are taken; for counts, those are `usual_counts`. The word "further"
+/// chooses the second sweep.
 std::vector<Case> cases_named(std::span<const std::string> words, std::vector<std::size_t> usual_counts);
 
 /// As in "sort float random".

@@ -102,7 +102,8 @@ private:
             return returning([=, this] { return reduce(queue(), products(x, y), 0, "a + b"); });
         case Task::fused_sum:
             if constexpr (std::is_floating_point_v<T>) {
-                return returning([=, this] { return sum(queue(), products(x.slice(0, half), x.slice(half, half))); });
+                return returning(
+                    [=, this] { return sum(queue(), products(x.slice(0, half), x.slice(half, half))); });
             }
             return {};
         case Task::gather:
@@ -110,7 +111,8 @@ private:
         case Task::scatter:
             return finished([=, this] { scatter(queue(), x, indexes, first); });
         case Task::lower_bound:
-            return finished([=, this] { lower_bound(queue(), x, y, at<std::uint32_t>(Array::first, work.count)); });
+            return finished(
+                [=, this] { lower_bound(queue(), x, y, at<std::uint32_t>(Array::first, work.count)); });
         case Task::unique:
             return returning([=, this] { return unique(queue(), x, first); });
         case Task::run_lengths:
@@ -122,7 +124,8 @@ private:
         case Task::merge:
             return finished([=, this] { merge(queue(), x.slice(0, half), x.slice(half, half), first); });
         case Task::top_k:
-            return finished([=, this] { top_k(queue(), x, first.slice(0, top_count), second.slice(0, top_count)); });
+            return finished(
+                [=, this] { top_k(queue(), x, first.slice(0, top_count), second.slice(0, top_count)); });
         case Task::nth_element:
             return returning([=, this] { return nth_element(queue(), x, half); });
         default:
@@ -133,7 +136,8 @@ private:
     template <typename T>
     Entry segments_entry(const Case& work) const {
         const View<T> x = at<T>(Array::x, work.count);
-        const View<T> first = at<T>(Array::first, work.task == Task::reduce_segments ? work.segments : work.count);
+        const View<T> first =
+            at<T>(Array::first, work.task == Task::reduce_segments ? work.segments : work.count);
         const View<std::uint32_t> offsets = at<std::uint32_t>(Array::y, work.segments + 1);
         switch (work.task) {
         case Task::reduce_segments:
@@ -150,13 +154,16 @@ private:
         const View<float> first = at<float>(Array::first, work.count);
         switch (work.task) {
         case Task::uniform:
-            return finished([=, this] { assign(queue(), first, Lazy<float>{"random_uniform(seed, i)"}.with("seed", 7)); });
+            return finished([=, this] {
+                assign(queue(), first, Lazy<float>{"random_uniform(seed, i)"}.with("seed", 7));
+            });
         case Task::reduce_vectors:
             return returning([=, this] { return reduce(queue(), x, {}, "a + b")[3]; });
         case Task::scan_vectors:
             return finished([=, this] { inclusive_scan(queue(), x, first.as<Vector<float, 4>>()); });
         default:
-            return in_place(work, [=, this] { sort_by<std::uint32_t>(queue(), first.as<Record>(), "x.key"); });
+            return in_place(work,
+                            [=, this] { sort_by<std::uint32_t>(queue(), first.as<Record>(), "x.key"); });
         }
     }
 };

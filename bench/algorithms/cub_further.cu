@@ -32,11 +32,15 @@ struct Product {
 };
 
 struct AddLanes {
-    __device__ float4 operator()(float4 a, float4 b) const { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
+    __device__ float4 operator()(float4 a, float4 b) const {
+        return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+    }
 };
 
 struct KeyOfRecord {
-    __host__ __device__ cuda::std::tuple<std::uint32_t&> operator()(Record& record) const { return {record.key}; }
+    __host__ __device__ cuda::std::tuple<std::uint32_t&> operator()(Record& record) const {
+        return {record.key};
+    }
 };
 
 /// cuRAND's Philox, four numbers a thread.
@@ -44,7 +48,8 @@ __global__ void draw_uniform(float4* numbers, unsigned blocks) {
     if (const unsigned block = blockIdx.x * blockDim.x + threadIdx.x; block < blocks) {
         const uint4 bits = curand_Philox4x32_10({block, 0, 0, 0}, {7, 0});
         constexpr float unit = 0x1p-24F;
-        numbers[block] = {(bits.x >> 8) * unit, (bits.y >> 8) * unit, (bits.z >> 8) * unit, (bits.w >> 8) * unit};
+        numbers[block] = {(bits.x >> 8) * unit, (bits.y >> 8) * unit, (bits.z >> 8) * unit,
+                          (bits.w >> 8) * unit};
     }
 }
 
@@ -82,7 +87,8 @@ Entry partition_entry(const CudaArrays& arrays, int count) {
     T* first = arrays.at<T>(Array::first);
     int* found = arrays.single<int>();
     Entry entry = returning(found, with_storage([=](void* storage, std::size_t& size) {
-                                return cub::DevicePartition::If(storage, size, x, first, found, count, IsBelow<T>{middle<T>()});
+                                return cub::DevicePartition::If(storage, size, x, first, found, count,
+                                                                IsBelow<T>{middle<T>()});
                             }));
     entry.run = [=, split = entry.run, kept = entry.returned] {
         split();
@@ -103,7 +109,8 @@ Entry segments_entry(const CudaArrays& arrays, Task task, int count, int segment
     }
     if (task == Task::sort_segments) {
         return finished(with_storage([=](void* storage, std::size_t& size) {
-            return cub::DeviceSegmentedSort::StableSortKeys(storage, size, x, first, count, segments, offsets, offsets + 1);
+            return cub::DeviceSegmentedSort::StableSortKeys(storage, size, x, first, count, segments, offsets,
+                                                            offsets + 1);
         }));
     }
     Index* keys = arrays.at<Index>(Array::second);
@@ -121,7 +128,8 @@ Entry products_entry(const CudaArrays& arrays, Task task, int count) {
     const Product<T> product{x, task == Task::fused_sum ? x + terms : arrays.at<T>(Array::y)};
     T* total = arrays.single<T>();
     return returning(total, with_storage([=](void* storage, std::size_t& size) {
-                         return cub::DeviceReduce::TransformReduce(storage, size, thrust::counting_iterator<int>{0}, total,
+                         return cub::DeviceReduce::TransformReduce(storage, size,
+                                                                   thrust::counting_iterator<int>{0}, total,
                                                                    terms, cuda::std::plus<>{}, product, T{});
                      }));
 }
@@ -145,18 +153,21 @@ Entry entry_for(const CudaArrays& arrays, const Case& work) {
     case Task::scatter:
         return by_thrust([=](auto policy) { thrust::scatter(policy, x, x + count, indexes, first); });
     case Task::lower_bound:
-        return by_thrust([=](auto policy) { thrust::lower_bound(policy, x, x + count, y, y + count, places); });
+        return by_thrust(
+            [=](auto policy) { thrust::lower_bound(policy, x, x + count, y, y + count, places); });
     case Task::unique:
         return returning(found, with_storage([=](void* storage, std::size_t& size) {
                              return cub::DeviceSelect::Unique(storage, size, x, first, found, count);
                          }));
     case Task::run_lengths:
         return returning(found, with_storage([=](void* storage, std::size_t& size) {
-                             return cub::DeviceRunLengthEncode::Encode(storage, size, x, first, second, found, count);
+                             return cub::DeviceRunLengthEncode::Encode(storage, size, x, first, second, found,
+                                                                       count);
                          }));
     case Task::count_if:
         return returning(found, with_storage([=](void* storage, std::size_t& size) {
-                             return cub::DeviceReduce::TransformReduce(storage, size, x, found, count, cuda::std::plus<>{},
+                             return cub::DeviceReduce::TransformReduce(storage, size, x, found, count,
+                                                                       cuda::std::plus<>{},
                                                                        IsBelow<T>{middle<T>()}, 0);
                          }));
     case Task::partition:
@@ -200,7 +211,8 @@ Entry further_cub_entry(const CudaArrays& arrays, const Case& work) {
             return cub::DeviceRadixSort::SortKeys(storage, size, records, sorted, fours, KeyOfRecord{});
         }));
     default:
-        return work.type == Type::float32   ? products_entry<float>(arrays, work.task, static_cast<int>(work.count))
+        return work.type == Type::float32
+                   ? products_entry<float>(arrays, work.task, static_cast<int>(work.count))
                : work.type == Type::float64 ? entry_for<double>(arrays, work)
                                             : entry_for<std::uint32_t>(arrays, work);
     }

@@ -56,7 +56,8 @@ public:
         return with_type(work.type, [&](auto zero) {
             using T = decltype(zero);
             const int count = static_cast<int>(work.count);
-            return takes_narrow_types(work.task) ? any_width_entry<T>(work.task, count) : wide_entry<T>(work.task, count);
+            return takes_narrow_types(work.task) ? any_width_entry<T>(work.task, count)
+                                                 : wide_entry<T>(work.task, count);
         });
     }
 

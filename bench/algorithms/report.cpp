@@ -36,7 +36,8 @@ std::string mean_speed(std::span<const Cell> cells, std::size_t count) {
     double logarithms = 0;
     double taken = 0;
     for (const Cell& cell : cells) {
-        if ((cell.work.data == Data::random || has_segments(cell.work.task)) && (count == 0 || cell.work.count == count)) {
+        if ((cell.work.data == Data::random || has_segments(cell.work.task)) &&
+            (count == 0 || cell.work.count == count)) {
             logarithms += std::log(cell.speed());
             ++taken;
         }

@@ -73,6 +73,9 @@ public:
     }
 
     Entry entry(const Case& work) override {
+        if (work.task > Task::sum) {
+            return {};
+        }
         return with_type(work.type, [&]<typename T>(T) { return typed_entry<T>(work); });
     }
 

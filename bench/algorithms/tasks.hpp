@@ -54,7 +54,8 @@ enum class Task {
 
 enum class Type { uint8, uint16, uint32, uint64, float32, float64 };
 
-/// What x holds. For reduce_by_key, unique and run_lengths, it has stretches of 16 on average, of 1,000, or of 1.
+/// What x holds. For reduce_by_key, unique and run_lengths, it has stretches of 16 on average, of 1,000, or
+/// of 1.
 enum class Data {
     random,
     constant, ///< but for one element in a thousand
@@ -68,13 +69,17 @@ enum class Data {
 };
 
 inline constexpr std::array<std::string_view, 31> task_names{
-    "fill", "iota", "transform", "reduce", "argmin", "scan", "copy_if", "histogram", "reduce_by_key", "sort",
-    "sort_by_key", "sum", "fused_reduce", "fused_sum", "gather", "scatter", "lower_bound", "unique", "run_lengths",
-    "count_if", "partition", "merge", "top_k", "nth_element", "reduce_segments", "scan_segments", "sort_segments",
-    "uniform", "reduce_vectors", "scan_vectors", "sort_records"};
+    "fill",          "iota",          "transform",    "reduce",         "argmin",
+    "scan",          "copy_if",       "histogram",    "reduce_by_key",  "sort",
+    "sort_by_key",   "sum",           "fused_reduce", "fused_sum",      "gather",
+    "scatter",       "lower_bound",   "unique",       "run_lengths",    "count_if",
+    "partition",     "merge",         "top_k",        "nth_element",    "reduce_segments",
+    "scan_segments", "sort_segments", "uniform",      "reduce_vectors", "scan_vectors",
+    "sort_records"};
 inline constexpr std::array<std::string_view, 6> type_names{"uint8",  "uint16", "uint32",
                                                             "uint64", "float",  "double"};
-inline constexpr std::array<std::string_view, 7> data_names{"random", "constant", "sorted", "tiny", "medium", "large", "skewed"};
+inline constexpr std::array<std::string_view, 7> data_names{"random", "constant", "sorted", "tiny",
+                                                            "medium", "large",    "skewed"};
 
 struct Case {
     Task task;

@@ -17,16 +17,27 @@ using detail::TileShape;
 using detail::Tuning;
 
 TileShape& shape_for(Task task, Tuning& tuning) {
-    const std::map<Task, TileShape Tuning::*> shapes{
-        {Task::reduce, &Tuning::reduce},       {Task::argmin, &Tuning::extreme},
-        {Task::scan, &Tuning::scan},           {Task::copy_if, &Tuning::copy_if},
-        {Task::histogram, &Tuning::histogram}, {Task::reduce_by_key, &Tuning::reduce_by_key},
-        {Task::sort, &Tuning::sort},           {Task::sort_by_key, &Tuning::sort_by_key},
-        {Task::fused_reduce, &Tuning::reduce}, {Task::lower_bound, &Tuning::search}, {Task::unique, &Tuning::copy_if},
-        {Task::run_lengths, &Tuning::reduce_by_key}, {Task::count_if, &Tuning::extreme}, {Task::partition, &Tuning::copy_if},
-        {Task::merge, &Tuning::merge_path}, {Task::nth_element, &Tuning::extreme}, {Task::reduce_segments, &Tuning::segments},
-        {Task::scan_segments, &Tuning::segments}, {Task::sort_segments, &Tuning::sort_segments},
-        {Task::reduce_vectors, &Tuning::reduce}, {Task::scan_vectors, &Tuning::scan}};
+    const std::map<Task, TileShape Tuning::*> shapes{{Task::reduce, &Tuning::reduce},
+                                                     {Task::argmin, &Tuning::extreme},
+                                                     {Task::scan, &Tuning::scan},
+                                                     {Task::copy_if, &Tuning::copy_if},
+                                                     {Task::histogram, &Tuning::histogram},
+                                                     {Task::reduce_by_key, &Tuning::reduce_by_key},
+                                                     {Task::sort, &Tuning::sort},
+                                                     {Task::sort_by_key, &Tuning::sort_by_key},
+                                                     {Task::fused_reduce, &Tuning::reduce},
+                                                     {Task::lower_bound, &Tuning::search},
+                                                     {Task::unique, &Tuning::copy_if},
+                                                     {Task::run_lengths, &Tuning::reduce_by_key},
+                                                     {Task::count_if, &Tuning::extreme},
+                                                     {Task::partition, &Tuning::copy_if},
+                                                     {Task::merge, &Tuning::merge_path},
+                                                     {Task::nth_element, &Tuning::extreme},
+                                                     {Task::reduce_segments, &Tuning::segments},
+                                                     {Task::scan_segments, &Tuning::segments},
+                                                     {Task::sort_segments, &Tuning::sort_segments},
+                                                     {Task::reduce_vectors, &Tuning::reduce},
+                                                     {Task::scan_vectors, &Tuning::scan}};
     return tuning.*(shapes.contains(task) ? shapes.at(task) : &Tuning::transform);
 }
 

@@ -24,9 +24,9 @@
 #include <cleat/run_streamed.hpp>
 #include <cleat/sampler.hpp>
 #include <cleat/scan.hpp>
-#include <cleat/signature.hpp>
 #include <cleat/search.hpp>
 #include <cleat/segments.hpp>
+#include <cleat/signature.hpp>
 #include <cleat/sort.hpp>
 #include <cleat/stream.hpp>
 #include <cleat/struct.hpp>

@@ -31,10 +31,12 @@ static ushort float_to_half(float value) {
 
 #define CLEAT_HALF_VECTORS(width, lower, lower_width, upper, upper_width)                                    \
     static float##width half_to_float##width(ushort##width bits) {                                           \
-        return (float##width)(half_to_float##lower_width(bits.lower), half_to_float##upper_width(bits.upper)); \
+        return (float##width)(half_to_float##lower_width(bits.lower),                                        \
+                              half_to_float##upper_width(bits.upper));                                       \
     }                                                                                                        \
     static ushort##width float_to_half##width(float##width value) {                                          \
-        return (ushort##width)(float_to_half##lower_width(value.lower), float_to_half##upper_width(value.upper)); \
+        return (ushort##width)(float_to_half##lower_width(value.lower),                                      \
+                               float_to_half##upper_width(value.upper));                                     \
     }
 
 CLEAT_HALF_VECTORS(2, x, , y, )

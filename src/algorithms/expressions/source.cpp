@@ -31,7 +31,8 @@ bool is_half(const ValueType& type) {
 
 /// The function of halves.cl for a half or a vector of them, or else nothing.
 std::string converter(std::string_view function, const ValueType& type) {
-    return is_half(type) ? fmt::format("{}{}", function, type.width == 1 ? "" : std::to_string(type.width)) : "";
+    return is_half(type) ? fmt::format("{}{}", function, type.width == 1 ? "" : std::to_string(type.width))
+                         : "";
 }
 
 /// `value`, as an expression sees it.
