@@ -2,6 +2,7 @@
 
 #include "algorithms/expressions/source.hpp"
 #include "core/driver.hpp"
+#include "core/platforms.hpp"
 
 #include <fmt/format.h>
 
@@ -83,6 +84,10 @@ void BoundProgram::launch(std::string_view kernel, std::uint64_t items, const La
 ProgramText BoundProgram::text_for(const Fitting& fitting) const {
     // The macros follow the user's code, which may have the same names.
     std::string macros = fitting.macros;
+    if (is_pocl(queue_.device().info())) {
+        // Where a call is left, PoCL can give a static function its own copy of the kernel's local array.
+        macros += "#define static static __attribute__((always_inline))\n";
+    }
     std::vector<ValueType> types;
     for (const Definition& definition : definitions_) {
         macros += std::visit([&](const auto& value) { return defining(definition.macro, value); },

@@ -70,7 +70,7 @@ void sort_each_segment(const Sorting& sorting, const Bindings& bindings, std::ui
                 {count, segments, &zeros.words(), keys, &spare_keys, sorting.values, &spare_values, &outer});
     // Only the device knows how many rounds have work, so the others have to end quickly.
     const std::uint64_t groups =
-        std::min(2 * tiles, std::max<std::uint64_t>(4 * program.tuning().sharing_groups, tiles / 64));
+        std::min(2 * tiles, std::max<std::uint64_t>(4 * program.tuning().sharing_groups, tiles / 64)) | 1;
     for (std::uint64_t turn = 0; (tiles - 1) >> turn != 0; ++turn) {
         program.run("merge_pieces", groups,
                     {tiles, turn, &zeros.words(), keys, &spare_keys, sorting.values, &spare_values, &outer});

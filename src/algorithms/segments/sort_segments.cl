@@ -85,16 +85,30 @@ static void merge_piece(Segment segment, ulong origin, uint turn, ARRAY_PARAMETE
 
     const ulong start = max(origin, segment.x);
     const uint size = (uint)(min(origin + STRIDE, segment.y) - start);
-    for (uint side = item_id(); side < 2; side += GROUP_SIZE) {
-        taken[side] = taken_from_first(runs, start - runs.first + side * size, RUNS);
+    if (item_id() < 2) {
+        taken[item_id()] = taken_from_first(runs, start - runs.first + item_id() * size, RUNS);
     }
+#if SERIAL
+    taken[1] = taken_from_first(runs, start - runs.first + size, RUNS);
+#endif
     sync_group();
     merge_part(part_of(runs, start - runs.first, size, taken[0], taken[1]),
                (is_in_spare ? own_keys : spare_keys) + start,
                (is_in_spare ? own_values : spare_values) + (HAS_VALUES ? start : 0), staged, order, RUNS);
 }
 
-/// The groups share the pieces: two for each tile, of which the second may be the first again.
+/// The group's first piece from `piece` on that this round merges. A tile has two, of which the second may be
+/// the first again. This is a loop of its own because PoCL 3 miscompiles a barrier under a condition in a
+/// loop.
+static ulong next_piece(ulong piece, ulong pieces, uint turn, __global const Segment* segments) {
+    while (piece < pieces && (turn >= rounds_for(segments[piece]) ||
+                              (piece % 2 == 1 && segments[piece].x <= piece / 2 * STRIDE))) {
+        piece += get_num_groups(0);
+    }
+    return piece;
+}
+
+/// The groups share the pieces. Their number is odd, since a long segment has only the even pieces.
 GROUP_KERNEL void merge_pieces(BOUND_FROM_HOST, ulong tiles, uint turn, __global const uint* zeros,
                                __global KEY* own_keys, ulong keys_offset, __global KEY* spare_keys,
                                __global VALUE* own_values, ulong values_offset, __global VALUE* spare_values,
@@ -106,11 +120,8 @@ GROUP_KERNEL void merge_pieces(BOUND_FROM_HOST, ulong tiles, uint turn, __global
     own_values += values_offset;
     __global const Segment* segments = (__global const Segment*)outer;
     const ulong pieces = turn < zeros[1] ? 2 * tiles : 0;
-    for (ulong piece = get_group_id(0); piece < pieces; piece += get_num_groups(0)) {
-        const ulong tile = piece < tiles ? piece : piece - tiles;
-        const Segment segment = segments[2 * tile + (piece >= tiles)];
-        if (turn < rounds_for(segment) && (piece < tiles || segment.x > tile * STRIDE)) {
-            merge_piece(segment, tile * STRIDE, turn, ARRAYS, taken, staged, order);
-        }
+    for (ulong piece = next_piece(get_group_id(0), pieces, turn, segments); piece < pieces;
+         piece = next_piece(piece + get_num_groups(0), pieces, turn, segments)) {
+        merge_piece(segments[piece], piece / 2 * STRIDE, turn, ARRAYS, taken, staged, order);
     }
 }
