@@ -33,8 +33,8 @@ TileShape& shape_for(Task task, Tuning& tuning) {
                                                      {Task::partition, &Tuning::copy_if},
                                                      {Task::merge, &Tuning::merge_path},
                                                      {Task::nth_element, &Tuning::extreme},
-                                                     {Task::reduce_segments, &Tuning::segments},
-                                                     {Task::scan_segments, &Tuning::segments},
+                                                     {Task::reduce_segments, &Tuning::reduce_segments},
+                                                     {Task::scan_segments, &Tuning::scan_segments},
                                                      {Task::sort_segments, &Tuning::sort_segments},
                                                      {Task::reduce_vectors, &Tuning::reduce},
                                                      {Task::scan_vectors, &Tuning::scan}};

@@ -48,7 +48,7 @@ void exclusive_scan_segments(const Queue& queue, const detail::Input<T>& input,
                            detail::any_value(initial), operation);
 }
 
-/// Wrong offsets leave the keys as they were.
+/// Waits once, to learn how long the longest segment is. Wrong offsets leave the keys as they were.
 template <detail::Writable Key, typename Offset>
 void sort_segments(const Queue& queue, const View<Key>& keys, const detail::Readable<Offset>& offsets,
                    const SortOptions& options = {}) {

@@ -42,7 +42,8 @@ cleat_embed(cleat_algorithms
     reduce_by_key/reduce_by_key.cl
     scan/scan.cl
     search/search.cl
-    segments/segment_totals.cl
+    segments/reduce_segments.cl
+    segments/scan_segments.cl
     segments/sort_segments.cl
     select/collect.cl
     select/narrow.cl

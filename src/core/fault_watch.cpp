@@ -61,21 +61,20 @@ FaultWatch::Armed FaultWatch::arm(const Queue& queue, const std::vector<FaultTex
     return {std::move(lock), *armed_, known->second};
 }
 
+void FaultWatch::verify() {
+    if (is_busy_) {
+        const std::scoped_lock lock{mutex_};
+        map_armed(true);
+        throw_up_to(tickets_);
+    }
+}
+
 std::uint64_t FaultWatch::collect() {
     if (!is_busy_) {
         return 0;
     }
     const std::scoped_lock lock{mutex_};
-    if (armed_) {
-        cl_event mapping = nullptr;
-        cl_int status = CL_SUCCESS;
-        void* report =
-            driver().clEnqueueMapBuffer(queue_.get(), armed_->report.native(), CL_FALSE, CL_MAP_READ, 0,
-                                        sizeof(FaultReport), 0, nullptr, &mapping, &status);
-        check(status, reading_faults);
-        collected_.push_back(
-            {++tickets_, *std::exchange(armed_, std::nullopt), Owned<cl_event>{mapping}, report});
-    }
+    map_armed(false);
     // A program may make events and never wait for them.
     if (constexpr std::size_t most_collected = 16; collected_.size() > most_collected) {
         inspect_oldest();
@@ -84,10 +83,27 @@ std::uint64_t FaultWatch::collect() {
 }
 
 void FaultWatch::verify(std::uint64_t ticket) {
-    if (ticket == 0) {
+    if (ticket != 0) {
+        const std::scoped_lock lock{mutex_};
+        throw_up_to(ticket);
+    }
+}
+
+void FaultWatch::map_armed(bool is_blocking) {
+    if (!armed_) {
         return;
     }
-    const std::scoped_lock lock{mutex_};
+    cl_event mapping = nullptr;
+    cl_int status = CL_SUCCESS;
+    void* report = driver().clEnqueueMapBuffer(
+        queue_.get(), armed_->report.native(), is_blocking ? CL_TRUE : CL_FALSE, CL_MAP_READ, 0,
+        sizeof(FaultReport), 0, nullptr, is_blocking ? nullptr : &mapping, &status);
+    check(status, reading_faults);
+    collected_.push_back(
+        {++tickets_, *std::exchange(armed_, std::nullopt), Owned<cl_event>{mapping}, report});
+}
+
+void FaultWatch::throw_up_to(std::uint64_t ticket) {
     while (!collected_.empty() && collected_.front().ticket <= ticket) {
         inspect_oldest();
     }
@@ -108,8 +124,9 @@ void FaultWatch::attach(Event& event, std::uint64_t ticket) {
 void FaultWatch::inspect_oldest() {
     Collected oldest = std::move(collected_.front());
     collected_.pop_front();
-    cl_event mapping = oldest.mapping.get();
-    check(driver().clWaitForEvents(1, &mapping), reading_faults);
+    if (cl_event mapping = oldest.mapping.get()) {
+        check(driver().clWaitForEvents(1, &mapping), reading_faults);
+    }
     FaultReport report{};
     std::memcpy(&report, oldest.report, sizeof report);
     check(driver().clEnqueueUnmapMemObject(queue_.get(), oldest.slot.report.native(), oldest.report, 0,

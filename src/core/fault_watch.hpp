@@ -49,8 +49,11 @@ public:
 
     Armed arm(const Queue& queue, const std::vector<FaultText>& texts);
 
-    /// Comes before a command that the host can wait for. Returns a ticket for verify(), or 0 if no launch so
-    /// far needs that.
+    /// Comes after a wait for the whole queue, and throws a fault of the launches so far.
+    void verify();
+
+    /// Comes before a command whose event the host can wait for. Returns a ticket for verify(), or 0 if no
+    /// launch so far needs that.
     std::uint64_t collect();
 
     /// Comes after the wait. Throws a fault of the launches before the ticket.
@@ -63,7 +66,7 @@ private:
     struct Collected {
         std::uint64_t ticket;
         Slot slot;
-        Owned<cl_event> mapping;
+        Owned<cl_event> mapping; ///< null if it has been waited for
         void* report;
     };
 
@@ -72,6 +75,8 @@ private:
         Error error;
     };
 
+    void map_armed(bool is_blocking);
+    void throw_up_to(std::uint64_t ticket);
     void inspect_oldest();
 
     std::shared_ptr<_cl_command_queue> queue_;

@@ -93,13 +93,12 @@ void Queue::read_pixels(const detail::ImageRegion& source, std::span<std::byte> 
         return;
     }
     const detail::PixelBox box{source};
-    const std::uint64_t ticket = state_->faults().collect();
     state_->enqueue("download an image", detail::Region{source.memory()}, nullptr, [&](cl_event* event) {
         return detail::driver().clEnqueueReadImage(native(), source.native(), CL_TRUE, box.origin.data(),
                                                    box.extent.data(), 0, 0, bytes.data(), 0, nullptr, event);
     });
     state_->account().verify();
-    state_->faults().verify(ticket);
+    state_->faults().verify();
 }
 
 void Queue::copy_pixels(const detail::ImageRegion& source, const detail::ImageRegion& target) const {

@@ -185,9 +185,8 @@ void QueueState::settle() noexcept try {
 
 void QueueState::finish() {
     require_not_forked();
-    const std::uint64_t ticket = faults_->collect();
     finish_commands();
-    faults_->verify(ticket);
+    faults_->verify();
 }
 
 void QueueState::finish_commands() {

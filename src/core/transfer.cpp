@@ -81,7 +81,6 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
     if (bytes.empty()) {
         return;
     }
-    const std::uint64_t ticket = state_->faults().collect();
     if (source.memory()->lies_on_host()) {
         detail::read_where_it_lies(*state_, source, bytes);
     } else if (detail::goes_through_pinned_memory(*this, bytes.size())) {
@@ -99,7 +98,7 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
         });
         state_->account().verify();
     }
-    state_->faults().verify(ticket);
+    state_->faults().verify();
 }
 
 Event Queue::start_read(const detail::Region& source, std::shared_ptr<void> bytes) const {
@@ -152,7 +151,6 @@ std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writab
     if (region.size() == 0) {
         return nullptr;
     }
-    const std::uint64_t ticket = state_->faults().collect();
     void* bytes = nullptr;
     state_->enqueue("map a buffer", region, nullptr, [&](cl_event* event) {
         cl_int status = CL_SUCCESS;
@@ -180,7 +178,7 @@ std::shared_ptr<void> Queue::map_bytes(const detail::Region& region, bool writab
     };
     std::shared_ptr<void> mapping{bytes, unmap};
     state_->account().verify();
-    state_->faults().verify(ticket);
+    state_->faults().verify();
     return mapping;
 }
 

@@ -19,7 +19,8 @@ detail::Tuning look_back_tuning() {
     detail::Tuning tuning = unknown_gpu_tuning();
     tuning.look_back = 128;
     tuning.wide_indexes = true;
-    tuning.scan = tuning.copy_if = tuning.reduce_by_key = tuning.segments = {32, 6};
+    tuning.scan = tuning.copy_if = tuning.reduce_by_key = tuning.top_k = tuning.reduce_segments =
+        tuning.scan_segments = {32, 6};
     tuning.merge_path = tuning.sort_segments = {32, 3};
     tuning.sort = tuning.sort_by_key = {512, 4};
     return tuning;

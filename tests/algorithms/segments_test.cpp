@@ -36,7 +36,7 @@ protected:
     template <typename Operation>
     void check_totals() const {
         using T = typename Operation::Value;
-        for_all(&detail::Tuning::segments, sizeof(T),
+        for_all(&detail::Tuning::scan_segments, sizeof(T),
                 [&](const Case& c, const std::vector<std::uint32_t>& offsets) {
                     const std::vector<T> values = Operation::values(c);
                     const T initial = Operation::values({1, 0, UINT64_MAX, 5}).front();
@@ -130,8 +130,8 @@ TEST_P(Segments, ReportWrongOffsetsAndStayInside) {
         const Buffer bounds = queue().upload(offsets);
         const Guarded keys{queue(), values, 1};
         const Guarded<float> totals{queue(), offsets.size() - 1, 1};
-        sort_segments(queue(), keys.view(), bounds);
-        EXPECT_THAT([&] { queue().finish(); }, fails_with("sort_segments: ", message));
+        EXPECT_THAT([&] { sort_segments(queue(), keys.view(), bounds); },
+                    fails_with("sort_segments: ", message));
         EXPECT_TRUE(keys.holds(values));
         reduce_segments(queue(), keys.view(), bounds, totals.view(), 0);
         EXPECT_THAT([&] { queue().finish(); }, fails_with("reduce_segments: ", message));

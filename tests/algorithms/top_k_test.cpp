@@ -7,7 +7,7 @@ class TopK : public OnPath {
 protected:
     template <typename T>
     void check(const TopOptions& options) const {
-        for_all_cases(&detail::Tuning::segments, detail::Traversal::runs, sizeof(T), [&](const Case& c) {
+        for_all_cases(&detail::Tuning::top_k, detail::Traversal::runs, sizeof(T), [&](const Case& c) {
             const SortOptions direction{.descending = !options.lowest};
             const std::vector values = any_values<T>(c);
             std::vector order = sorted_order(values, direction);

@@ -25,6 +25,12 @@ static Carry total_of_run(Run run, uint size, BOUND_PARAMETERS) {
     }
 #endif
     Carry total = IN_RUN(run, 0);
+    if (PACK > 1 && size == ITEMS) { // so that each word of narrow elements is read once
+        UNROLLED for (uint i = 1; i < (PACK > 1 ? ITEMS : 0); ++i) {
+            total = combine(total, IN_RUN(run, i));
+        }
+        return total;
+    }
     for (uint i = 1; i < size; ++i) {
         total = combine(total, IN_RUN(run, i));
     }

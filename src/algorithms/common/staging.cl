@@ -49,7 +49,7 @@ static Run stage_run(Tile tile, __local ELEMENT* staging, BOUND_PARAMETERS) {
         }
     } else {
         // With no branch, the loads are all in flight at once.
-#pragma unroll(ITEMS <= 64 ? ITEMS : 16)
+#pragma unroll(sizeof(ELEMENT) >= 4 ? ITEMS : 8)
         for (uint k = 0; k < ITEMS; ++k) {
             (staging + item_id())[k * GROUP_SIZE] =
                 input_at(tile.first + min(k * GROUP_SIZE + item_id(), tile.size - 1));

@@ -24,7 +24,9 @@ constexpr Tuning cpu_tuning{
     .merge = {1, 32},
     .search = {1, 2048},
     .merge_path = {1, 16384},
-    .segments = {1, 16384},
+    .top_k = {1, 16384},
+    .reduce_segments = {1, 16384},
+    .scan_segments = {1, 16384},
     .sort_segments = {1, 16384},
 };
 
@@ -44,7 +46,9 @@ constexpr Tuning portable_gpu_tuning{
     .merge = {256, 4},
     .search = {256, 2},
     .merge_path = {256, 7},
-    .segments = {256, 15},
+    .top_k = {256, 15},
+    .reduce_segments = {256, 15},
+    .scan_segments = {256, 15},
     .sort_segments = {256, 7},
 };
 
@@ -62,7 +66,9 @@ constexpr Tuning small_group_tuning{
     .merge = {32, 8},
     .search = {32, 4},
     .merge_path = {32, 31},
-    .segments = {32, 31},
+    .top_k = {32, 31},
+    .reduce_segments = {32, 31},
+    .scan_segments = {32, 31},
     .sort_segments = {32, 15},
 };
 
@@ -86,7 +92,9 @@ constexpr Tuning nvidia_tuning{
     .merge = {256, 4},
     .search = {256, 2},
     .merge_path = {256, 11},
-    .segments = {256, 31, 0, 15},
+    .top_k = {256, 31, 0, 15},
+    .reduce_segments = {256, 31, 40, 15},
+    .scan_segments = {256, 31, 0, 15},
     .sort_segments = {256, 7},
 };
 

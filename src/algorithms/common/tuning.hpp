@@ -51,11 +51,13 @@ struct Tuning {
     TileShape histogram;     ///< `words` is a multiple of 8
     TileShape sort;          ///< on a GPU, `group_size` divides 256 or is larger
     TileShape sort_by_key;
-    TileShape merge;         ///< `words` counts keys of any size; it and `group_size` are powers of two
-    TileShape search;        ///< `words` counts keys of any size
-    TileShape merge_path;    ///< `words` counts keys of any size
-    TileShape segments;      ///< on a GPU, at most 32 words
-    TileShape sort_segments; ///< `words` counts keys of any size; on a GPU, at most 2,048 in a tile
+    TileShape merge;      ///< `words` counts keys of any size; it and `group_size` are powers of two
+    TileShape search;     ///< `words` counts keys of any size
+    TileShape merge_path; ///< `words` counts keys of any size
+    TileShape top_k;
+    TileShape reduce_segments; ///< on a GPU, at most 32 words
+    TileShape scan_segments;   ///< on a GPU, at most 32 words
+    TileShape sort_segments;   ///< `words` counts keys of any size; on a GPU, at most 2,048 in a tile
 };
 
 Tuning tuning_for(const DeviceInfo& device);

@@ -91,7 +91,7 @@ public:
             loads +=
                 fmt::format("cleat_elements[{}] = {};\n", lane,
                             exported(input, evaluation(input.term, lanes,
-                                                       fmt::format("cleat_index * {} + {}", pack, lane))));
+                                                       fmt::format("cleat_index * {} | {}", pack, lane))));
         }
         return fmt::format("static void cleat_pack_of_{}(const ulong cleat_index, {}* cleat_elements, "
                            "CLEAT_PARAMETERS) {{\n{}}}\n",

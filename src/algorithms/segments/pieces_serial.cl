@@ -48,7 +48,8 @@ static void sort_piece(ulong start, uint size, bool ends_in_spare, ARRAY_PARAMET
 
 /// Returns the rounds that its segments still need.
 static uint sort_tile(ulong count, ulong segments, ARRAY_PARAMETERS, __global Segment* outer,
-                      __local KEY* ranks, __local Boundaries* votes, BOUND_PARAMETERS) {
+                      __local KEY* ranks, __local ushort* origins, __local Boundaries* votes,
+                      BOUND_PARAMETERS) {
     const ulong origin = (ulong)get_group_id(0) * STRIDE;
     const ulong next_cut = min(origin + STRIDE, count);
     ulong index = first_offset_above(origin, segments, votes, BOUND);

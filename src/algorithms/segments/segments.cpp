@@ -4,7 +4,9 @@
 #include "algorithms/expressions/sizes.hpp"
 #include "algorithms/sort/sorting.hpp"
 #include "base/units.hpp"
-#include "segment_totals.cl.hpp"
+#include "core/access.hpp"
+#include "reduce_segments.cl.hpp"
+#include "scan_segments.cl.hpp"
 #include "sort_segments.cl.hpp"
 
 #include <cleat/segments.hpp>
@@ -68,12 +70,14 @@ void sort_each_segment(const Sorting& sorting, const Bindings& bindings, std::ui
     }
     program.run("sort_pieces", tiles,
                 {count, segments, &zeros.words(), keys, &spare_keys, sorting.values, &spare_values, &outer});
-    // Only the device knows how many rounds have work, so the others have to end quickly.
+    std::uint32_t rounds = 0;
+    Access::read(sorting.queue, zeros.words().region().slice(1, 1, sizeof rounds),
+                 std::as_writable_bytes(std::span{&rounds, 1}));
     const std::uint64_t groups =
         std::min(2 * tiles, std::max<std::uint64_t>(4 * program.tuning().sharing_groups, tiles / 64)) | 1;
-    for (std::uint64_t turn = 0; (tiles - 1) >> turn != 0; ++turn) {
+    for (std::uint64_t turn = 0; turn < rounds; ++turn) {
         program.run("merge_pieces", groups,
-                    {tiles, turn, &zeros.words(), keys, &spare_keys, sorting.values, &spare_values, &outer});
+                    {tiles, turn, keys, &spare_keys, sorting.values, &spare_values, &outer});
     }
 }
 
@@ -105,21 +109,26 @@ void total_segments(const Queue& queue, SegmentTotals totals, const TypedInput& 
 
     constexpr std::uint64_t bits_in_a_mask = 32;
     const std::size_t carry_size = stretch_carry_size(input.type);
-    TiledProgram program{
-        bindings,
-        kernels::segment_totals,
-        {&Tuning::segments, Traversal::runs, input.type.size, count, bits_in_a_mask, carry_size}};
+    TiledProgram program{bindings,
+                         reduces ? kernels::reduce_segments : kernels::scan_segments,
+                         {reduces ? &Tuning::reduce_segments : &Tuning::scan_segments, Traversal::runs,
+                          input.type.size, count, bits_in_a_mask, carry_size}};
     define_stretch_carry(program, input.type);
-    program.define("REDUCED", reduces ? 1 : 0);
     program.define("EXCLUSIVE", totals == SegmentTotals::exclusive ? 1 : 0);
     program.use_packs(reduces ? TypedRegion{.type = input.type} : output);
-    if (count != 0 && segments != 0) {
-        return run_chained(program, carry_size, {count, segments}, {output});
-    }
-    program.build();
-    program.run("check_alone", groups_to_check(program, segments), {count, segments});
-    if (reduces) {
-        fill(queue, output, start);
+    if (count == 0 || segments == 0) {
+        program.build();
+        program.run("check_alone", groups_to_check(program, segments), {count, segments});
+        if (reduces) {
+            fill(queue, output, start);
+        }
+    } else if (reduces) {
+        program.build();
+        const Shares shares = program.shares();
+        Zeros posts = zeros_to_gather(program, 2 * carry_size + sizeof(std::uint64_t));
+        program.run("reduce_segments", shares.groups, {count, segments, shares.tiles, &posts, output});
+    } else {
+        run_chained(program, carry_size, {count, segments}, {output});
     }
 }
 

@@ -53,6 +53,7 @@ GROUP_KERNEL void sort_pieces(BOUND_FROM_HOST, ulong count, ulong segments, __gl
                               __global VALUE* own_values, ulong values_offset, __global VALUE* spare_values,
                               __global ulong* outer) {
     __local KEY ranks[LOCAL_TILE_SIZE];
+    __local ushort origins[LOCAL_TILE_SIZE];
     __local Boundaries boundaries;
     START_READING();
     if (zeros[0] != 0) {
@@ -61,7 +62,7 @@ GROUP_KERNEL void sort_pieces(BOUND_FROM_HOST, ulong count, ulong segments, __gl
     own_keys += keys_offset;
     own_values += values_offset;
     const uint rounds = sort_tile(count, segments, ARRAYS, (__global Segment*)outer + 2 * get_group_id(0),
-                                  ranks, &boundaries, BOUND);
+                                  ranks, origins, &boundaries, BOUND);
     if (rounds != 0 && item_id() == 0) {
         atomic_max(zeros + 1, rounds);
     }
@@ -109,9 +110,9 @@ static ulong next_piece(ulong piece, ulong pieces, uint turn, __global const Seg
 }
 
 /// The groups share the pieces. Their number is odd, since a long segment has only the even pieces.
-GROUP_KERNEL void merge_pieces(BOUND_FROM_HOST, ulong tiles, uint turn, __global const uint* zeros,
-                               __global KEY* own_keys, ulong keys_offset, __global KEY* spare_keys,
-                               __global VALUE* own_values, ulong values_offset, __global VALUE* spare_values,
+GROUP_KERNEL void merge_pieces(BOUND_FROM_HOST, ulong tiles, uint turn, __global KEY* own_keys,
+                               ulong keys_offset, __global KEY* spare_keys, __global VALUE* own_values,
+                               ulong values_offset, __global VALUE* spare_values,
                                __global const ulong* outer) {
     __local KEY staged[LOCAL_TILE_SIZE];
     __local ushort order[LOCAL_TILE_SIZE];
@@ -119,7 +120,7 @@ GROUP_KERNEL void merge_pieces(BOUND_FROM_HOST, ulong tiles, uint turn, __global
     own_keys += keys_offset;
     own_values += values_offset;
     __global const Segment* segments = (__global const Segment*)outer;
-    const ulong pieces = turn < zeros[1] ? 2 * tiles : 0;
+    const ulong pieces = 2 * tiles;
     for (ulong piece = next_piece(get_group_id(0), pieces, turn, segments); piece < pieces;
          piece = next_piece(piece + get_num_groups(0), pieces, turn, segments)) {
         merge_piece(segments[piece], piece / 2 * STRIDE, turn, ARRAYS, taken, staged, order);

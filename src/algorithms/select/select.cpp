@@ -103,7 +103,7 @@ void top_k(const Queue& queue, const TypedInput& input, const TypedRegion& outpu
     last.run(output.size() - 1, {});
 
     TiledProgram program{
-        bindings, kernels::collect, {&Tuning::segments, Traversal::runs, input.type.size, count}};
+        bindings, kernels::collect, {&Tuning::top_k, Traversal::runs, input.type.size, count}};
     program.define_order(input.type, order.descending);
     program.define("CARRY", program.index_type() == uint64_type ? "ulong2" : "uint2");
     program.define("PLACE", places.type);
