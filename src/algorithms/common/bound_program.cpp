@@ -37,7 +37,7 @@ std::string defining(std::string_view macro, const Value& value) {
 BoundProgram::BoundProgram(const Queue& queue, std::string_view algorithm, std::string_view source,
                            const Bindings* bindings)
     : queue_{queue}, algorithm_{algorithm}, source_{source}, bindings_{bindings} {
-    definitions_.reserve(16);
+    definitions_.reserve(12);
 }
 
 void BoundProgram::define(std::string_view macro, std::string_view value) {
@@ -55,7 +55,6 @@ void BoundProgram::define(std::string_view macro, const ValueType& type) {
 
 std::size_t BoundProgram::build(std::string key, std::size_t group_size,
                                 const std::function<Fitting(std::size_t)>& fit) {
-    key.reserve(16 * definitions_.size() + 384);
     append_bytes(key, std::array{reinterpret_cast<std::size_t>(source_.data()), definitions_.size()});
     for (const auto& [macro, value] : definitions_) {
         append_value(key, macro);

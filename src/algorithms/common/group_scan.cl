@@ -9,27 +9,26 @@
 #define CARRY_QUADS ((CARRY_WORDS + 3) / 4)
 #define ROW (PTX ? 32 : 16)
 
-// Through vectors, NVIDIA's compiler keeps the words in registers.
+// NVIDIA's compiler keeps the words in registers if they pass through vectors, or a narrow carry through an
+// integer of its own size.
 typedef union {
     Carry value;
     uint4 quads[CARRY_QUADS];
+    ushort two_bytes;
+    uchar byte;
 } CarryWords;
 
 /// Room for the words of a carry.
 #define WORDS_FOR_CARRY(name) uint name[4 * CARRY_QUADS]
 
-/// All its bits are zero.
-static Carry zero_carry(void) {
-    CarryWords both;
-    UNROLLED for (uint quad = 0; quad < CARRY_QUADS; ++quad) {
-        both.quads[quad] = 0;
-    }
-    return both.value;
-}
-
-/// Sets WORDS_FOR_CARRY, of which the first CARRY_WORDS hold the carry.
+/// Sets the first CARRY_WORDS of WORDS_FOR_CARRY.
 static void split_carry(Carry carry, uint* words) {
     CarryWords both;
+    if (sizeof(Carry) <= 2) {
+        both.value = carry;
+        words[0] = sizeof(Carry) == 1 ? both.byte : both.two_bytes;
+        return;
+    }
     both.quads[CARRY_QUADS - 1] = 0;
     both.value = carry;
     UNROLLED for (uint quad = 0; quad < CARRY_QUADS; ++quad) {
@@ -42,11 +41,23 @@ static void split_carry(Carry carry, uint* words) {
 
 static Carry joined_carry(const uint* words) {
     CarryWords both;
-    UNROLLED for (uint word = 0; word < CARRY_WORDS; word += 4) {
-        both.quads[word / 4] = (uint4)(words[word], words[(word + 1) % CARRY_WORDS],
-                                       words[(word + 2) % CARRY_WORDS], words[(word + 3) % CARRY_WORDS]);
+    if (sizeof(Carry) == 1) {
+        both.byte = (uchar)words[0];
+    } else if (sizeof(Carry) == 2) {
+        both.two_bytes = (ushort)words[0];
+    } else {
+        UNROLLED for (uint word = 0; word < CARRY_WORDS; word += 4) {
+            both.quads[word / 4] = (uint4)(words[word], words[(word + 1) % CARRY_WORDS],
+                                           words[(word + 2) % CARRY_WORDS], words[(word + 3) % CARRY_WORDS]);
+        }
     }
     return both.value;
+}
+
+/// All its bits are zero.
+static Carry zero_carry(void) {
+    const WORDS_FOR_CARRY(zeros) = {0};
+    return joined_carry(zeros);
 }
 
 /// The total of some values, which does not exist if there are none.

@@ -38,15 +38,19 @@ typedef __local const ELEMENT* Run;
 /// The whole group calls this.
 static Run stage_run(Tile tile, __local ELEMENT* staging, BOUND_PARAMETERS) {
     if (tile.size == TILE_SIZE) {
-        UNROLLED for (uint k = 0; k < ITEMS / PACK; ++k) {
 #if PACK > 1
-            PACK_OF(ELEMENT) pack;
-            input_pack(tile.first / PACK + item_id() + k * GROUP_SIZE, pack.elements);
-            ((__local OUTPUT_PACK*)staging + item_id())[k * GROUP_SIZE] = pack.whole;
-#else
-            (staging + item_id())[k * GROUP_SIZE] = input_at(tile.first + item_id() + k * GROUP_SIZE);
-#endif
+        PACK_OF(ELEMENT) packs[ITEMS / PACK];
+        UNROLLED for (uint k = 0; k < ITEMS / PACK; ++k) {
+            input_pack(tile.first / PACK + item_id() + k * GROUP_SIZE, packs[k].elements);
         }
+        UNROLLED for (uint k = 0; k < ITEMS / PACK; ++k) {
+            ((__local OUTPUT_PACK*)staging + item_id())[k * GROUP_SIZE] = packs[k].whole;
+        }
+#else
+        UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+            (staging + item_id())[k * GROUP_SIZE] = input_at(tile.first + item_id() + k * GROUP_SIZE);
+        }
+#endif
     } else {
         // With no branch, the loads are all in flight at once.
 #pragma unroll(sizeof(ELEMENT) >= 4 ? ITEMS : 8)

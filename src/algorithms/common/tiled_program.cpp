@@ -110,6 +110,7 @@ void TiledProgram::use_packs(const TypedRegion& output) {
 
 void TiledProgram::build() {
     std::string key;
+    key.reserve(512);
     append_bytes(key, std::array<std::uint64_t, 6>{group_size(), items_in(tuning_, tiling_), pack_,
                                                    (tuning_.*tiling_.shape).registers, tuning_.look_back,
                                                    tuning_.ptx ? 1U : 0U});
@@ -128,7 +129,10 @@ Shares TiledProgram::shares() const {
     const std::uint64_t all = tiles();
     std::uint64_t groups = std::max<std::uint64_t>(1, tuning_.sharing_groups / ((group_size() + 255) / 256));
     if (const std::uint64_t units = queue().device().info().compute_units; units != 0 && groups > units) {
-        groups -= groups % units;
+        // All of them have to run at once.
+        constexpr std::uint64_t registers_of_a_unit = 65536;
+        const std::uint64_t registers = std::max(1U, (tuning_.*tiling_.shape).registers) * group_size();
+        groups = units * std::clamp<std::uint64_t>(registers_of_a_unit / registers, 1, groups / units);
     }
     const std::uint64_t share = std::clamp<std::uint64_t>((all + groups - 1) / groups, 1, most_tiles);
     return {.groups = (all + share - 1) / share, .tiles = share};

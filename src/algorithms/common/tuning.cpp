@@ -80,9 +80,9 @@ constexpr Tuning nvidia_tuning{
     .sharing_groups = 792,
     .counter_bytes = 34000,
     .merged_keys = 512,
-    .transform = {128, 4},
-    .reduce = {256, 15},
-    .extreme = {256, 16},
+    .transform = {256, 4},
+    .reduce = {256, 23, 40, 15},
+    .extreme = {256, 16, 48},
     .scan = {256, 43, 0, 23},
     .copy_if = {256, 43, 64, 23},
     .reduce_by_key = {192, 31, 0, 15},
@@ -91,11 +91,11 @@ constexpr Tuning nvidia_tuning{
     .sort_by_key = {384, 20, 56, 12},
     .merge = {256, 4},
     .search = {256, 2},
-    .merge_path = {256, 11},
+    .merge_path = {128, 15},
     .top_k = {256, 31, 0, 15},
-    .reduce_segments = {256, 31, 40, 15},
+    .reduce_segments = {256, 23, 48, 15},
     .scan_segments = {256, 31, 0, 15},
-    .sort_segments = {256, 7},
+    .sort_segments = {128, 15},
 };
 
 thread_local const Tuning* overriding_tuning = nullptr;

@@ -85,6 +85,7 @@ Bindings::Bindings(const Queue& queue, std::string_view algorithm) : queue_{queu
     terms_.all.reserve(4);
     terms_.exports.reserve(4);
     terms_.slots.reserve(6);
+    reads_.reserve(2);
 }
 
 void Bindings::add_input(std::string_view name, const TypedInput& input, std::uint64_t count,

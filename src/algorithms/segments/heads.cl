@@ -43,11 +43,10 @@ static void mark_heads(Tile tile, ulong first_end, ulong segments, __local uint*
 }
 
 static Carry carry_of_run(Run run, uint size, uint heads, BOUND_PARAMETERS) {
-    ELEMENT total = run[0];
-    UNROLLED for (uint i = 1; i < ITEMS; ++i) {
-        if (i < size) {
-            total = heads >> i & 1 ? run[i] : operation(total, run[i]);
-        }
+    const uint last_head = heads == 0 ? 0 : 31 - clz(heads);
+    ELEMENT total = run[last_head];
+    for (uint i = last_head + 1; i < size; ++i) {
+        total = operation(total, run[i]);
     }
     return carry_of(heads != 0, total);
 }
