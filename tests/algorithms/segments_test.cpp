@@ -115,6 +115,20 @@ TEST_P(Segments, KeepEqualKeysInTheirOrder) {
     });
 }
 
+TEST_P(Segments, MayBeTinyAroundAHugeOne) {
+    const Case c{40'000, 0, UINT64_MAX, 3};
+    const std::vector offsets = offsets_for(c);
+    const std::vector values = any_values<float>(c);
+    const Buffer bounds = queue().upload(offsets);
+    const Buffer keys = queue().upload(values);
+    sort_segments(queue(), keys, bounds);
+    EXPECT_TRUE(same_bits(queue().download(keys), picked(values, order_in_segments(values, offsets, {}))));
+
+    const Buffer<std::uint32_t> places{queue(), c.size};
+    inclusive_scan_segments(queue(), Lazy<std::uint32_t>{"1"}, bounds, places);
+    EXPECT_EQ(std::ranges::max(queue().download(places)), c.size * 4 / 5);
+}
+
 TEST_P(Segments, ReportWrongOffsetsAndStayInside) {
     const std::vector values = any_values<float>({30'000, 0, UINT64_MAX, 1});
     std::vector<std::int32_t> noise = any_values<std::int32_t>({5000, 0, UINT64_MAX, 2});

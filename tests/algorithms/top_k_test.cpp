@@ -35,6 +35,14 @@ TEST_P(TopK, IsTheStartOfAStableSort) {
     }
 }
 
+TEST_P(TopK, TakesTheEarliestOfEqualElements) {
+    const Buffer<int> highest{queue(), 4};
+    const Buffer<int> places{queue(), 4};
+    top_k(queue(), Lazy<int>{30'000, "i == 25000 ? 9999 : i % 7000"}, highest, places);
+    EXPECT_THAT(queue().download(highest), testing::ElementsAre(9999, 6999, 6999, 6999));
+    EXPECT_THAT(queue().download(places), testing::ElementsAre(25'000, 6999, 13'999, 20'999));
+}
+
 TEST_P(TopK, RefusesMoreThanThereAre) {
     const Lazy<int> three{3, "i"};
     EXPECT_THAT(
