@@ -45,6 +45,12 @@ static void mark_heads(Tile tile, ulong first_end, ulong segments, __local uint*
 static Carry carry_of_run(Run run, uint size, uint heads, BOUND_PARAMETERS) {
     const uint last_head = heads == 0 ? 0 : 31 - clz(heads);
     ELEMENT total = run[last_head];
+    if (heads == 0 && size == ITEMS) {
+        UNROLLED for (uint i = 1; i < ITEMS; ++i) {
+            total = operation(total, run[i]);
+        }
+        return carry_of(0, total);
+    }
     for (uint i = last_head + 1; i < size; ++i) {
         total = operation(total, run[i]);
     }
