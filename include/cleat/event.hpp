@@ -3,12 +3,11 @@
 #include <cleat/native.hpp>
 
 #include <chrono>
-#include <cstdint>
 #include <memory>
 
 namespace cleat {
 namespace detail {
-class FaultWatch;
+class FaultCheck;
 class MemoryAccount;
 } // namespace detail
 
@@ -39,9 +38,8 @@ private:
     std::shared_ptr<_cl_event> last_;
     /// Knows of failed commands before this one. Null if adopted.
     std::shared_ptr<detail::MemoryAccount> account_;
-    /// Set if kernels before this command may have reported a fault, which is then known by `fault_ticket_`.
-    std::shared_ptr<detail::FaultWatch> faults_;
-    std::uint64_t fault_ticket_ = 0;
+    /// Null unless kernels before this command may have found a fault in their data.
+    std::shared_ptr<const detail::FaultCheck> faults_;
 };
 
 } // namespace cleat

@@ -24,10 +24,7 @@ struct Access {
         return event;
     }
 
-    static void watch_faults(Event& event, std::shared_ptr<FaultWatch> faults, std::uint64_t ticket) {
-        event.faults_ = std::move(faults);
-        event.fault_ticket_ = ticket;
-    }
+    static std::shared_ptr<const FaultCheck>& faults(Event& event) { return event.faults_; }
 
     static Event spanning(const Event& first, Event last) {
         last.first_ = first.last_;

@@ -76,10 +76,22 @@ bool may_hold(ElementSet contents, ElementType declared) {
     return (contents & (is_float ? set_of(declared) : any_integer)) != 0;
 }
 
+/// For a described struct.
+bool holds_only(const ValueType& given, ElementType declared) {
+    if (given.layout == nullptr) {
+        return given.scalar == declared || may_hold(set_of(*given.scalar), declared);
+    }
+    return std::ranges::all_of(given.layout->members,
+                               [&](const StructMember& member) { return holds_only(member.type, declared); });
+}
+
 /// A struct of the device's is compared by size here. See struct_check.hpp for its members.
 bool same_layout(const ValueType& given, const DataType& declared) {
     if (given.size != declared.size || !declared.scalar) {
         return given.size == declared.size;
+    }
+    if (given.layout != nullptr) {
+        return holds_only(given, *declared.scalar);
     }
     return given.scalar ? same_scalar(*given.scalar, *declared.scalar)
                         : may_hold(given.contents, *declared.scalar);

@@ -54,6 +54,17 @@ void require_device_layout(const ValueType& type) {
     }
 }
 
+void require_free_name(std::string_view member, std::string_view owner) {
+    constexpr std::array<std::string_view, 12> keywords{"constant",   "generic",  "global",   "half",
+                                                        "kernel",     "local",    "pipe",     "read_only",
+                                                        "read_write", "restrict", "vec_step", "write_only"};
+    if (std::ranges::count(keywords, member) != 0) {
+        throw Error{ErrorKind::usage,
+                    fmt::format("member '{}' of {} has the name of a keyword of OpenCL C", member, owner),
+                    "rename it"};
+    }
+}
+
 /// The device's own compiler confirms each offset: an array of -1 elements does not build.
 std::string struct_source(const ValueType& type) {
     const std::string_view name = type.layout->name;
@@ -67,6 +78,7 @@ std::string struct_source(const ValueType& type) {
         "typedef char cleat_size_of_{0}_as_on_host[sizeof({0}) == {1} ? 1 : -1];\n", name, type.size);
     for (const StructMember& member : in_memory_order(*type.layout)) {
         inner += member.type.layout != nullptr ? struct_source(member.type) : "";
+        require_free_name(member.name, name);
         members += fmt::format("    {} {}", device_name(member.type), member.name);
         for (const std::size_t extent : member.extents) {
             members += extent != 0 ? fmt::format("[{}]", extent) : "";

@@ -57,14 +57,14 @@ void Event::wait() const {
     has_completed(event, account_.get());
     detail::check(status, "wait for the device");
     if (faults_) {
-        faults_->verify(fault_ticket_);
+        faults_->verify();
     }
 }
 
 bool Event::done() const {
     if (!last_ || has_completed(native(), account_.get())) {
         if (faults_) {
-            faults_->verify(fault_ticket_);
+            faults_->verify();
         }
         return true;
     }

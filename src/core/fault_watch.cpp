@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
+#include <map>
 
 namespace cleat::detail {
 namespace {
@@ -20,123 +22,237 @@ struct FaultReport {
     std::uint64_t limit;
 };
 
-FaultWatch::Slot cleared_slot(const Queue& queue) {
-    FaultWatch::Slot slot{Region{queue, 1, sizeof(std::uint32_t)},
-                          allocate_for_host(queue, sizeof(FaultReport))};
-    const std::array<std::byte, sizeof(FaultReport)> zeros{};
-    Access::write(queue, slot.claim, std::span{zeros}.first(sizeof(std::uint32_t)));
-    Access::write(queue, slot.report, zeros);
-    return slot;
+using ThreadToken = std::weak_ptr<const void>;
+
+/// Expires with its thread, whose id another may get. The static ones of an ending process have none.
+ThreadToken this_thread_token() {
+    static thread_local bool has_ended = false;
+    struct Holder {
+        std::shared_ptr<const void> token = std::make_shared<char>();
+        ~Holder() { has_ended = true; }
+    };
+    if (has_ended) {
+        return {};
+    }
+    static thread_local const Holder holder;
+    return holder.token;
 }
 
-Error error_from(const FaultText& text, const FaultReport& report) {
-    const auto bits = static_cast<std::uint64_t>(report.value);
-    const std::string value = report.value < 0 ? "-" + base::with_commas(0 - bits) : base::with_commas(bits);
-    return {ErrorKind::usage,
-            fmt::format(fmt::runtime(text.cause), text.subject, value, base::with_commas(report.limit)),
-            std::string{text.help}};
+bool is_this_thread(const ThreadToken& token) {
+    return !token.expired() && token.lock() == this_thread_token().lock();
 }
 
 } // namespace
 
-FaultWatch::~FaultWatch() {
-    if (tickets_ != 0 && !is_forked()) {
-        drain(queue_.get()); // the last unmapping
+/// A queue's spare slots, and the texts that its places stand for.
+class FaultLedger {
+public:
+    explicit FaultLedger(std::shared_ptr<_cl_command_queue> queue) : queue_{std::move(queue)} {}
+    FaultLedger(const FaultLedger&) = delete;
+    FaultLedger& operator=(const FaultLedger&) = delete;
+
+    ~FaultLedger() {
+        if (!texts_.empty() && !is_forked()) {
+            drain(queue()); // the last unmapping
+        }
+    }
+
+    cl_command_queue queue() const { return queue_.get(); }
+
+    FaultSlot take_clean(const Queue& queue) {
+        if (const std::scoped_lock lock{mutex_}; !clean_.empty()) {
+            FaultSlot slot = std::move(clean_.back());
+            clean_.pop_back();
+            return slot;
+        }
+        FaultSlot slot{Region{queue, 1, sizeof(std::uint32_t)},
+                       allocate_for_host(queue, sizeof(FaultReport))};
+        const std::array<std::byte, sizeof(FaultReport)> zeros{};
+        Access::write(queue, slot.claim, std::span{zeros}.first(sizeof(std::uint32_t)));
+        Access::write(queue, slot.report, zeros);
+        return slot;
+    }
+
+    std::uint64_t first_place_of(const std::vector<FaultText>& texts) {
+        const std::scoped_lock lock{mutex_};
+        const auto [known, is_new] = first_places_.try_emplace(texts, texts_.size() + 1);
+        if (is_new) {
+            texts_.insert(texts_.end(), texts.begin(), texts.end());
+        }
+        return known->second;
+    }
+
+    /// Keeps the slot if it is clean.
+    std::optional<Error> judge(FaultSlot slot, const FaultReport& report) {
+        const std::scoped_lock lock{mutex_};
+        if (report.place == 0) {
+            clean_.push_back(std::move(slot));
+            return std::nullopt;
+        }
+        const FaultText& text = texts_.at(report.place - 1);
+        const auto bits = static_cast<std::uint64_t>(report.value);
+        const std::string value =
+            report.value < 0 ? "-" + base::with_commas(0 - bits) : base::with_commas(bits);
+        return Error{
+            ErrorKind::usage,
+            fmt::format(fmt::runtime(text.cause), text.subject, value, base::with_commas(report.limit)),
+            std::string{text.help}};
+    }
+
+private:
+    std::shared_ptr<_cl_command_queue> queue_;
+    std::mutex mutex_;
+    std::vector<FaultSlot> clean_;
+    std::map<std::vector<FaultText>, std::uint64_t> first_places_;
+    std::vector<FaultText> texts_;
+};
+
+/// What the launches that shared one slot have found, once that is asked for.
+class Verdict {
+public:
+    /// After a wait, the report is read at once, which needs no event.
+    Verdict(std::shared_ptr<FaultLedger> ledger, FaultSlot slot, bool has_waited)
+        : ledger_{std::move(ledger)}, slot_{std::move(slot)} {
+        cl_event mapping = nullptr;
+        cl_int status = CL_SUCCESS;
+        report_ = driver().clEnqueueMapBuffer(
+            ledger_->queue(), slot_.report.native(), has_waited ? CL_TRUE : CL_FALSE, CL_MAP_READ, 0,
+            sizeof(FaultReport), 0, nullptr, has_waited ? nullptr : &mapping, &status);
+        check(status, reading_faults);
+        mapping_.reset(mapping);
+    }
+
+    bool is_known() const { return is_known_; }
+
+    const std::optional<Error>& fault() {
+        const std::scoped_lock lock{mutex_};
+        if (!is_known_) {
+            if (cl_event mapping = mapping_.get()) {
+                check(driver().clWaitForEvents(1, &mapping), reading_faults);
+            }
+            FaultReport report{};
+            std::memcpy(&report, report_, sizeof report);
+            check(driver().clEnqueueUnmapMemObject(ledger_->queue(), slot_.report.native(), report_, 0,
+                                                   nullptr, nullptr),
+                  reading_faults);
+            fault_ = ledger_->judge(std::move(slot_), report);
+            is_known_ = true;
+        }
+        return fault_;
+    }
+
+private:
+    std::shared_ptr<FaultLedger> ledger_;
+    FaultSlot slot_;
+    Owned<cl_event> mapping_;
+    void* report_;
+    std::mutex mutex_;
+    std::atomic<bool> is_known_{false};
+    std::optional<Error> fault_;
+};
+
+/// A verdict, and who on one queue has yet to hear of it.
+class Suspicion {
+public:
+    Suspicion(std::shared_ptr<Verdict> verdict, std::vector<ThreadToken> unaware)
+        : verdict_{std::move(verdict)}, unaware_{std::move(unaware)} {}
+
+    const std::shared_ptr<Verdict>& verdict() const { return verdict_; }
+
+    bool concerns_this_thread() {
+        const std::scoped_lock lock{mutex_};
+        return !is_heard_ || std::ranges::any_of(unaware_, is_this_thread);
+    }
+
+    bool is_settled() {
+        const std::scoped_lock lock{mutex_};
+        return verdict_->is_known() &&
+               (!verdict_->fault() || (is_heard_ && std::ranges::all_of(unaware_, &ThreadToken::expired)));
+    }
+
+    const std::optional<Error>& hear() {
+        const std::optional<Error>& fault = verdict_->fault();
+        const std::scoped_lock lock{mutex_};
+        is_heard_ = true;
+        std::erase_if(unaware_, is_this_thread);
+        return fault;
+    }
+
+private:
+    std::shared_ptr<Verdict> verdict_;
+    std::mutex mutex_;
+    bool is_heard_ = false;
+    std::vector<ThreadToken> unaware_;
+};
+
+void FaultCheck::verify() const {
+    const Error* first = nullptr;
+    for (const std::shared_ptr<Suspicion>& suspicion : suspicions_) {
+        const std::optional<Error>& fault = suspicion->hear();
+        first = first == nullptr && fault ? &*fault : first;
+    }
+    if (first != nullptr) {
+        throw Error{*first};
     }
 }
+
+FaultWatch::FaultWatch(std::shared_ptr<_cl_command_queue> queue)
+    : ledger_{std::make_shared<FaultLedger>(std::move(queue))} {}
 
 FaultWatch::Armed FaultWatch::arm(const Queue& queue, const std::vector<FaultText>& texts) {
     std::unique_lock lock{mutex_};
-    if (!armed_ && clean_.empty()) {
-        armed_ = cleared_slot(queue);
-    } else if (!armed_) {
-        armed_ = std::move(clean_.back());
-        clean_.pop_back();
+    if (!armed_) {
+        armed_ = ledger_->take_clean(queue);
+    }
+    if (std::ranges::none_of(launchers_, is_this_thread)) {
+        std::erase_if(launchers_, std::mem_fn(&ThreadToken::expired));
+        launchers_.push_back(this_thread_token());
     }
     is_busy_ = true;
-    const auto [known, is_new] = first_places_.try_emplace(texts, texts_.size() + 1);
-    if (is_new) {
-        texts_.insert(texts_.end(), texts.begin(), texts.end());
-    }
-    return {std::move(lock), *armed_, known->second};
+    return {std::move(lock), *armed_, ledger_->first_place_of(texts)};
 }
 
 void FaultWatch::verify() {
-    if (is_busy_) {
-        const std::scoped_lock lock{mutex_};
-        map_armed(true);
-        throw_up_to(tickets_);
+    if (const std::shared_ptr<const FaultCheck> check = gather(true)) {
+        check->verify();
     }
 }
 
-std::uint64_t FaultWatch::collect() {
+std::shared_ptr<const FaultCheck> FaultWatch::collect() {
+    return gather(false);
+}
+
+void FaultWatch::inherit(const FaultCheck& check) {
+    const std::scoped_lock lock{mutex_};
+    for (const std::shared_ptr<Suspicion>& other : check.suspicions_) {
+        if (std::ranges::find(pending_, other->verdict(), &Suspicion::verdict) == pending_.end()) {
+            pending_.push_back(
+                std::make_shared<Suspicion>(other->verdict(), std::vector{this_thread_token()}));
+        }
+    }
+    is_busy_ = true;
+}
+
+std::shared_ptr<const FaultCheck> FaultWatch::gather(bool has_waited) {
     if (!is_busy_) {
-        return 0;
+        return nullptr;
     }
     const std::scoped_lock lock{mutex_};
-    map_armed(false);
+    if (armed_) {
+        pending_.push_back(std::make_shared<Suspicion>(
+            std::make_shared<Verdict>(ledger_, *armed_, has_waited), std::exchange(launchers_, {})));
+        armed_.reset();
+    }
     // A program may make events and never wait for them.
-    if (constexpr std::size_t most_collected = 16; collected_.size() > most_collected) {
-        inspect_oldest();
+    constexpr std::size_t most_unread = 16;
+    for (std::size_t index = 0; index + most_unread < pending_.size(); ++index) {
+        pending_[index]->verdict()->fault();
     }
-    return tickets_;
-}
-
-void FaultWatch::verify(std::uint64_t ticket) {
-    if (ticket != 0) {
-        const std::scoped_lock lock{mutex_};
-        throw_up_to(ticket);
-    }
-}
-
-void FaultWatch::map_armed(bool is_blocking) {
-    if (!armed_) {
-        return;
-    }
-    cl_event mapping = nullptr;
-    cl_int status = CL_SUCCESS;
-    void* report = driver().clEnqueueMapBuffer(
-        queue_.get(), armed_->report.native(), is_blocking ? CL_TRUE : CL_FALSE, CL_MAP_READ, 0,
-        sizeof(FaultReport), 0, nullptr, is_blocking ? nullptr : &mapping, &status);
-    check(status, reading_faults);
-    collected_.push_back(
-        {++tickets_, *std::exchange(armed_, std::nullopt), Owned<cl_event>{mapping}, report});
-}
-
-void FaultWatch::throw_up_to(std::uint64_t ticket) {
-    while (!collected_.empty() && collected_.front().ticket <= ticket) {
-        inspect_oldest();
-    }
-    const std::optional<Found> due =
-        found_ && found_->ticket <= ticket ? std::exchange(found_, std::nullopt) : std::nullopt;
-    is_busy_ = armed_ || found_ || !collected_.empty();
-    if (due) {
-        throw due->error;
-    }
-}
-
-void FaultWatch::attach(Event& event, std::uint64_t ticket) {
-    if (ticket != 0) {
-        Access::watch_faults(event, shared_from_this(), ticket);
-    }
-}
-
-void FaultWatch::inspect_oldest() {
-    Collected oldest = std::move(collected_.front());
-    collected_.pop_front();
-    if (cl_event mapping = oldest.mapping.get()) {
-        check(driver().clWaitForEvents(1, &mapping), reading_faults);
-    }
-    FaultReport report{};
-    std::memcpy(&report, oldest.report, sizeof report);
-    check(driver().clEnqueueUnmapMemObject(queue_.get(), oldest.slot.report.native(), oldest.report, 0,
-                                           nullptr, nullptr),
-          reading_faults);
-    if (report.place == 0) {
-        clean_.push_back(std::move(oldest.slot));
-    } else if (!found_) {
-        found_ = Found{oldest.ticket, error_from(texts_.at(report.place - 1), report)};
-    }
+    std::erase_if(pending_, std::mem_fn(&Suspicion::is_settled));
+    is_busy_ = !pending_.empty();
+    std::vector<std::shared_ptr<Suspicion>> own;
+    std::ranges::copy_if(pending_, std::back_inserter(own), &Suspicion::concerns_this_thread);
+    return own.empty() ? nullptr : std::make_shared<const FaultCheck>(std::move(own));
 }
 
 } // namespace cleat::detail

@@ -5,11 +5,8 @@
 #include "core/driver.hpp"
 
 #include <cleat/buffer.hpp>
-#include <cleat/event.hpp>
 
 #include <atomic>
-#include <deque>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -25,70 +22,64 @@ struct FaultText {
     auto operator<=>(const FaultText& other) const = default;
 };
 
-/// One queue's faults. Only the first between two waits is kept, and it is thrown once.
-class FaultWatch : public std::enable_shared_from_this<FaultWatch> {
-public:
-    /// The work-item that sets the word of `claim` writes its place's number, a value and a limit to
-    /// `report`. They are apart because a report may lie in the host's memory, where atomics are slow.
-    struct Slot {
-        Region claim;
-        Region report;
-    };
+/// The work-item that sets the word of `claim` writes its place's number, a value and a limit to `report`.
+/// They are apart because a report may lie in the host's memory, where atomics are slow.
+struct FaultSlot {
+    Region claim;
+    Region report;
+};
 
+class FaultLedger;
+class Suspicion;
+
+/// The launches before some command that may have found a fault.
+class FaultCheck {
+public:
+    explicit FaultCheck(std::vector<std::shared_ptr<Suspicion>> suspicions)
+        : suspicions_{std::move(suspicions)} {}
+
+    /// Comes after the wait for that command. Throws the first fault, each time that it is called.
+    void verify() const;
+
+private:
+    friend class FaultWatch;
+
+    std::vector<std::shared_ptr<Suspicion>> suspicions_;
+};
+
+/// One queue's faults. A fault is thrown by the next wait of any thread, and by the next of each thread whose
+/// launch it may be.
+class FaultWatch {
+public:
     /// What one launch needs. It has to be in the queue before this ends.
     struct Armed {
         std::unique_lock<std::mutex> lock;
-        const Slot& slot;
+        const FaultSlot& slot;
         std::uint64_t first_place; ///< the number of the first text; never 0
     };
 
-    explicit FaultWatch(std::shared_ptr<_cl_command_queue> queue) : queue_{std::move(queue)} {}
-    FaultWatch(const FaultWatch&) = delete;
-    FaultWatch& operator=(const FaultWatch&) = delete;
-    ~FaultWatch();
+    explicit FaultWatch(std::shared_ptr<_cl_command_queue> queue);
 
     Armed arm(const Queue& queue, const std::vector<FaultText>& texts);
 
-    /// Comes after a wait for the whole queue, and throws a fault of the launches so far.
+    /// Comes after a wait for the whole queue.
     void verify();
 
-    /// Comes before a command whose event the host can wait for. Returns a ticket for verify(), or 0 if no
-    /// launch so far needs that.
-    std::uint64_t collect();
+    /// Comes before a command whose event the host can wait for. Null if there is nothing to check.
+    std::shared_ptr<const FaultCheck> collect();
 
-    /// Comes after the wait. Throws a fault of the launches before the ticket.
-    void verify(std::uint64_t ticket);
-
-    /// Makes the event's waits call verify().
-    void attach(Event& event, std::uint64_t ticket);
+    /// Makes the faults of another queue, for which this one waits, its own.
+    void inherit(const FaultCheck& check);
 
 private:
-    struct Collected {
-        std::uint64_t ticket;
-        Slot slot;
-        Owned<cl_event> mapping; ///< null if it has been waited for
-        void* report;
-    };
+    std::shared_ptr<const FaultCheck> gather(bool has_waited);
 
-    struct Found {
-        std::uint64_t ticket;
-        Error error;
-    };
-
-    void map_armed(bool is_blocking);
-    void throw_up_to(std::uint64_t ticket);
-    void inspect_oldest();
-
-    std::shared_ptr<_cl_command_queue> queue_;
+    std::shared_ptr<FaultLedger> ledger_;
     std::atomic<bool> is_busy_{false}; ///< spares most waits the lock
     std::mutex mutex_;
-    std::optional<Slot> armed_;
-    std::deque<Collected> collected_;
-    std::vector<Slot> clean_;
-    std::optional<Found> found_;
-    std::uint64_t tickets_ = 0;
-    std::map<std::vector<FaultText>, std::uint64_t> first_places_;
-    std::vector<FaultText> texts_;
+    std::optional<FaultSlot> armed_;
+    std::vector<std::weak_ptr<const void>> launchers_; ///< the threads that have used it
+    std::vector<std::shared_ptr<Suspicion>> pending_;
 };
 
 } // namespace cleat::detail

@@ -87,7 +87,7 @@ void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const detai
     }
     const Grid checked = detail::checked_grid(state, grid);
     state.program().require_same_structs(state.signature(), arguments);
-    const std::uint64_t ticket = event != nullptr ? state_->faults().collect() : 0;
+    const auto faults = event != nullptr ? state_->faults().collect() : nullptr;
     if (slicing != nullptr) {
         detail::launch_sliced(*state_, state, checked, arguments, *slicing, event);
     } else if (state_->slices_long_launches()) {
@@ -96,7 +96,7 @@ void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const detai
         detail::enqueue_launch(*state_, state, checked, arguments, nullptr, event);
     }
     if (event != nullptr) {
-        state_->faults().attach(*event, ticket);
+        detail::Access::faults(*event) = faults;
     }
 }
 

@@ -59,6 +59,10 @@ std::shared_ptr<Memory> allocate_counted(const Queue& queue, std::uint64_t count
 /// Throws unless `queue` may use the region now. `action` completes "cannot ...".
 void require_usable(const Queue& queue, const Region& region, Use use, std::string_view action);
 
+/// Reads some bytes, as many as the region has, and throws no fault of an earlier kernel. That is for an
+/// algorithm that must not stop halfway.
+void fetch_bytes(const Queue& queue, const Region& source, std::span<std::byte> bytes);
+
 /// A buffer for a kernel's few results. NVIDIA's driver can put it in the host's memory, which spares a
 /// transfer of 2 to 10 µs.
 Region allocate_for_host(const Queue& queue, std::uint64_t size);

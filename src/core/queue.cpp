@@ -168,7 +168,7 @@ void QueueState::settle() noexcept try {
     if (timer_) {
         timer_->stop();
     }
-    const std::uint64_t ticket = faults_->collect();
+    const std::shared_ptr<const FaultCheck> faults = faults_.collect();
     const Event end = mark();
     while (execution_status(end.native()) > CL_COMPLETE) {
         if (std::chrono::steady_clock::now() >= deadline) {
@@ -176,7 +176,9 @@ void QueueState::settle() noexcept try {
         }
         std::this_thread::sleep_for(std::chrono::milliseconds{1});
     }
-    faults_->verify(ticket);
+    if (faults) {
+        faults->verify();
+    }
 } catch (const std::exception& error) {
     if (!failure_reported_.exchange(true)) {
         warn(error.what());
@@ -186,7 +188,7 @@ void QueueState::settle() noexcept try {
 void QueueState::finish() {
     require_not_forked();
     finish_commands();
-    faults_->verify();
+    faults_.verify();
 }
 
 void QueueState::finish_commands() {
@@ -225,15 +227,19 @@ cl_command_queue Queue::native() const {
 }
 
 Event Queue::mark() const {
-    const std::uint64_t ticket = state_->faults().collect();
+    const auto faults = state_->faults().collect();
     Event event = state_->mark();
-    state_->faults().attach(event, ticket);
+    detail::Access::faults(event) = faults;
     state_->note_command();
     return event;
 }
 
 void Queue::wait_for(const Event& event) const {
-    if (event.done()) {
+    Event command = event;
+    if (const auto faults = std::exchange(detail::Access::faults(command), nullptr)) {
+        state_->faults().inherit(*faults);
+    }
+    if (command.done()) {
         return;
     }
     cl_event awaited = event.native();

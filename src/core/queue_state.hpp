@@ -31,7 +31,7 @@ public:
     const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
     MemoryAccount& account() const { return *account_; }
-    FaultWatch& faults() const { return *faults_; }
+    FaultWatch& faults() { return faults_; }
     bool slices_long_launches() const { return timer_ != nullptr; }
 
     /// Calls `command` with a place for its event, which is null unless the caller wants `event` or this is
@@ -95,7 +95,7 @@ private:
     Context context_;
     std::shared_ptr<MemoryAccount> account_;
     std::shared_ptr<_cl_command_queue> handle_;
-    std::shared_ptr<FaultWatch> faults_ = std::make_shared<FaultWatch>(handle_);
+    FaultWatch faults_{handle_};
     std::unique_ptr<LaunchTimer> timer_; ///< only where long launches are sliced
     ScratchPool scratch_;
     std::mutex siblings_mutex_;

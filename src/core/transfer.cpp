@@ -48,6 +48,28 @@ void read_where_it_lies(QueueState& queue, const Region& source, std::span<std::
 }
 
 } // namespace
+
+void fetch_bytes(const Queue& queue, const Region& source, std::span<std::byte> bytes) {
+    QueueState& state = Access::state(queue);
+    if (source.memory()->lies_on_host()) {
+        read_where_it_lies(state, source, bytes);
+    } else if (goes_through_pinned_memory(queue, bytes.size())) {
+        download_in_blocks(queue, source, bytes);
+    } else if (!queue.device().info().shares_host_memory) {
+        // Even a few bytes arrive sooner in pinned memory.
+        PinnedPool::Lease block{Access::state(queue.context()).pinned()};
+        block.download(queue, source);
+        std::memcpy(bytes.data(), block.bytes().data(), bytes.size());
+        state.account().verify();
+    } else {
+        state.enqueue("download from the device", source, nullptr, [&](cl_event* event) {
+            return driver().clEnqueueReadBuffer(queue.native(), source.native(), CL_TRUE, source.offset(),
+                                                bytes.size(), bytes.data(), 0, nullptr, event);
+        });
+        state.account().verify();
+    }
+}
+
 } // namespace detail
 
 using detail::driver;
@@ -81,23 +103,7 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
     if (bytes.empty()) {
         return;
     }
-    if (source.memory()->lies_on_host()) {
-        detail::read_where_it_lies(*state_, source, bytes);
-    } else if (detail::goes_through_pinned_memory(*this, bytes.size())) {
-        detail::download_in_blocks(*this, source, bytes);
-    } else if (!device().info().shares_host_memory) {
-        // Even a few bytes arrive sooner in pinned memory.
-        detail::PinnedPool::Lease block{detail::Access::state(context()).pinned()};
-        block.download(*this, source);
-        std::memcpy(bytes.data(), block.bytes().data(), bytes.size());
-        state_->account().verify();
-    } else {
-        state_->enqueue("download from the device", source, nullptr, [&](cl_event* event) {
-            return driver().clEnqueueReadBuffer(native(), source.native(), CL_TRUE, source.offset(),
-                                                bytes.size(), bytes.data(), 0, nullptr, event);
-        });
-        state_->account().verify();
-    }
+    detail::fetch_bytes(*this, source, bytes);
     state_->faults().verify();
 }
 
@@ -106,13 +112,13 @@ Event Queue::start_read(const detail::Region& source, std::shared_ptr<void> byte
     if (source.size() == 0) {
         return {};
     }
-    const std::uint64_t ticket = state_->faults().collect();
+    const auto faults = state_->faults().collect();
     Event event;
     state_->enqueue("download from the device", source, &event, [&](cl_event* transfer) {
         return driver().clEnqueueReadBuffer(native(), source.native(), CL_FALSE, source.offset(),
                                             source.size(), bytes.get(), 0, nullptr, transfer);
     });
-    state_->faults().attach(event, ticket);
+    detail::Access::faults(event) = faults;
     state_->note_transfer(std::move(bytes), source.size());
     detail::check(driver().clFlush(native()), "download from the device");
     return event;

@@ -98,6 +98,45 @@ TEST_F(DeferredFaults, BelongToTheirQueueAndTheirTime) {
     queue.finish();
 }
 
+TEST_F(DeferredFaults, SpoilEveryDownloadThatStartedAfterThem) {
+    read_at(-1);
+    Download first = queue.start_download(two);
+    read_at(9);
+    Download second = queue.start_download(two);
+    EXPECT_THAT([&] { return std::move(second).get(); }, names_the_index());
+    EXPECT_THAT([&] { return std::move(first).get(); }, names_the_index());
+    queue.finish();
+}
+
+TEST_F(DeferredFaults, ReachTheirThreadAlsoIfAnotherWaitsFirst) {
+    read_at(-1);
+    std::jthread{[&] {
+        EXPECT_THAT([&] { queue.finish(); }, names_the_index());
+        queue.finish();
+    }}.join();
+    EXPECT_THAT([&] { return queue.download(two); }, names_the_index());
+    queue.finish();
+}
+
+TEST_F(DeferredFaults, PassToAQueueThatWaitsForThem) {
+    const Queue other{queue.context()};
+    read_at(-1);
+    other.wait_for(queue.mark());
+    EXPECT_THAT([&] { return other.download(two); }, names_the_index());
+    other.finish();
+    EXPECT_THAT([&] { queue.finish(); }, names_the_index());
+}
+
+TEST_F(DeferredFaults, DoNotStopALaterSortHalfway) {
+    std::vector<std::uint32_t> falling(40'000);
+    std::iota(falling.rbegin(), falling.rend(), 0);
+    const Buffer keys = queue.upload(falling);
+    read_at(-1);
+    sort_segments(queue, keys, queue.upload(std::vector{0, 40'000}));
+    EXPECT_THAT([&] { queue.finish(); }, names_the_index());
+    EXPECT_THAT(queue.download(keys), testing::ElementsAreArray(falling.rbegin(), falling.rend()));
+}
+
 TEST_F(DeferredFaults, AreWarnedOfIfNobodyWaits) {
     testing::internal::CaptureStderr();
     gather(Queue{queue.context()}, View<int>{}, Lazy<int>{"i"}, two);

@@ -129,6 +129,57 @@ TEST_F(Expressions, LeaveMembersAndOtherSubscriptsAlone) {
                 ElementsAre(100, 100));
 }
 
+TEST_F(Expressions, KnowWhichIASubscriptMeans) {
+    const std::string loop =
+        "#define TOTAL(n, term) ({ int s = 0; \\\n for (int i = 0; i < n; ++i) s += term; s; })";
+    EXPECT_THAT(elements_of(Lazy<int>{2, "TOTAL(3, x[i])"}.with("x", four).with_source(loop)),
+                ElementsAre(60, 60));
+    EXPECT_THAT(elements_of(Lazy<int>{"({ int t = x[i]; t * t + i; })"}.with("x", two)), ElementsAre(1, 5));
+    EXPECT_THAT(elements_of(Lazy<Vector<float, 2>>{"(float2)x[i]"}.with("x", two)),
+                ElementsAre(Vector<float, 2>{1, 1}, Vector<float, 2>{2, 2}));
+    EXPECT_THAT(
+        [&] {
+            elements_of(Lazy<int>{1, "vload2(0, &x[i]).y"}.with("x", four));
+        },
+        fails_with("address"));
+}
+
+TEST_F(Expressions, KeepTheirMacrosToThemselves) {
+    const auto scaled = [&](const char* source) {
+        return Lazy<int>{"min(K * x[i], 3)"}.with("x", two).with_source(source);
+    };
+    const Lazy<int> doubled = scaled("#define K 2\n#undef min\n#define min(a, b) (a)");
+    EXPECT_EQ(dot(queue, doubled, scaled("#define K  2 // too")), 20);
+    EXPECT_THAT([&] { return dot(queue, doubled, scaled("#define K 100")); },
+                fails_with("the macro 'K' in different ways"));
+}
+
+struct Page {
+    std::array<std::int32_t, 2000> words;
+};
+CLEAT_STRUCT(Page, words);
+
+struct Scopes {
+    int local;
+};
+CLEAT_STRUCT(Scopes, local);
+
+TEST_F(Expressions, TakeAConstantOfAnySize) {
+    Page page{};
+    page.words.back() = 5;
+    const Buffer<Page> pages{queue, 3};
+    fill(queue, pages, page);
+    EXPECT_EQ(
+        sum(queue,
+            Lazy<int>{"pages[i].words[1999] * page.words[1999]"}.with("pages", pages).with("page", page)),
+        75);
+    EXPECT_THAT(
+        [&] {
+            fill(queue, Buffer<Scopes>{queue, 1}, {});
+        },
+        fails_with("'local' of Scopes", "keyword"));
+}
+
 TEST_F(Expressions, GiveConstantsToOperations) {
     const Expression modular = Expression{"(a + b) % m"}.with("m", 7);
     EXPECT_EQ(reduce(queue, four, 0, modular), 2);
@@ -168,6 +219,9 @@ TEST_F(Expressions, MayReadTheirOutputOnlyAtI) {
     const auto of = [&](const char* text) { return Lazy<int>{text}.with("x", four).with("unused", four); };
     assign(queue, four, of("x[i] + 1"));
     EXPECT_THAT(queue.download(four), ElementsAre(11, 21, 31, 41));
+    const DeviceValue value{queue, 4};
+    assign(queue, value.view(), Lazy<int>{"2 * value"}.with("value", value));
+    EXPECT_EQ(value.get(queue), 8);
     EXPECT_THAT([&] { assign(queue, four, of("x[3 - i]")); }, fails_with("'output' and 'x' overlap"));
     EXPECT_THAT([&] { assign(queue, four, Lazy<int>{"y[3 - i]"}.with("y", of("x[i]"))); },
                 fails_with("overlap"));

@@ -144,8 +144,8 @@ TEST_P(Segments, ReportWrongOffsetsAndStayInside) {
         const Buffer bounds = queue().upload(offsets);
         const Guarded keys{queue(), values, 1};
         const Guarded<float> totals{queue(), offsets.size() - 1, 1};
-        EXPECT_THAT([&] { sort_segments(queue(), keys.view(), bounds); },
-                    fails_with("sort_segments: ", message));
+        sort_segments(queue(), keys.view(), bounds);
+        EXPECT_THAT([&] { queue().finish(); }, fails_with("sort_segments: ", message));
         EXPECT_TRUE(keys.holds(values));
         reduce_segments(queue(), keys.view(), bounds, totals.view(), 0);
         EXPECT_THAT([&] { queue().finish(); }, fails_with("reduce_segments: ", message));

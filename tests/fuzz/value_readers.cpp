@@ -103,14 +103,16 @@ bool read_expression(std::string_view bytes) {
     const auto only_x = [](std::string_view name) {
         return name == "x" ? std::optional{detail::Subscripts{"(first)", "(read(", "))"}} : std::nullopt;
     };
-    require(detail::with_subscripts(bytes, no_array) == bytes, "a text with no array stays as it is");
-    const std::string rewritten = detail::with_subscripts(bytes, only_x);
+    const detail::ScannedText scanned{bytes, std::array{std::string{bytes}}};
+    require(scanned.with_subscripts(no_array) == bytes, "a text with no array stays as it is");
+    const std::string rewritten = scanned.with_subscripts(only_x);
     require(std::ranges::count(rewritten, '\n') == std::ranges::count(bytes, '\n'),
             "lines keep their numbers");
     require(std::ranges::all_of(detail::declared_names(bytes), detail::is_identifier) &&
-                std::ranges::all_of(detail::defined_macros(bytes), detail::is_identifier),
+                std::ranges::all_of(detail::defined_macros(bytes),
+                                    [](const auto& macro) { return detail::is_identifier(macro.first); }),
             "what is renamed is a name");
-    const detail::NameUse use = detail::use_of("x", detail::tokens_of(bytes));
+    const detail::NameUse use = scanned.use_of("x");
     require((use.is_read_at_i || use.is_read_elsewhere) == (rewritten != bytes), "each subscript is seen");
     return rewritten != bytes;
 }

@@ -158,7 +158,13 @@ std::size_t Bindings::add_array(const TypedRegion& array, const Route& route) {
 
 std::size_t Bindings::add_value(const AnyValue& value) {
     const std::size_t slot = terms_.slots.size();
-    for (std::size_t byte = 0; byte < value.bytes.size(); byte += sizeof(std::uint64_t)) {
+    if (travels_in_memory(value.type)) {
+        const Region copy{queue_, 1, value.type.size};
+        Access::write(queue_, copy, std::as_bytes(std::span{value.bytes}));
+        terms_.slots.push_back({TypedRegion{copy, value.type}});
+    }
+    for (std::size_t byte = 0; byte < words_in(value.type) * sizeof(std::uint64_t);
+         byte += sizeof(std::uint64_t)) {
         std::uint64_t word = 0;
         std::memcpy(&word, &value.bytes[byte], std::min(sizeof word, value.bytes.size() - byte));
         add_number(word);
@@ -167,12 +173,12 @@ std::size_t Bindings::add_value(const AnyValue& value) {
 }
 
 std::size_t Bindings::add_expression(Term term, const Route& route, bool is_trusted) {
-    std::optional<std::vector<Token>> tokens;
+    std::optional<ScannedText> scanned;
     const auto use_in_text = [&](std::string_view name) {
-        if (!tokens) {
-            tokens = tokens_of(Access::text(*term.expression));
+        if (!scanned) {
+            scanned.emplace(Access::text(*term.expression), Access::sources(*term.expression));
         }
-        return use_of(name, *tokens);
+        return scanned->use_of(name);
     };
     for (const Binding& binding : Access::bindings(*term.expression)) {
         require_new_name(algorithm_, term, binding);
@@ -185,7 +191,8 @@ std::size_t Bindings::add_expression(Term term, const Route& route, bool is_trus
         } else if (const NameUse use = use_in_text(binding.name); !use.exists()) {
             continue;
         } else if (binding.kind == BindingKind::device_value) {
-            name.term = add_readable(binding.input, {binding.name, 1, false});
+            name.term =
+                add_readable(binding.input, {binding.name, 1, route.is_only_at_i && route.count == 1});
         } else {
             name = add_subscripted(binding, term, use, route, is_trusted);
         }
@@ -306,7 +313,7 @@ void Bindings::require_support() const {
             fmt::format("{}: the names in its expressions take {} bytes of kernel arguments, but '{}' has {} "
                         "for them",
                         algorithm_, bytes, queue_.device().info().name, most - reserved_bytes),
-            "put the constants into an array, or large ones into a DeviceValue"};
+            "put the constants into an array"};
     }
 }
 

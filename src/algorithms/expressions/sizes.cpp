@@ -16,10 +16,10 @@ std::optional<std::uint64_t> known_size(const Formula& formula) {
         return formula.count;
     }
     const std::string& text = Access::text(formula.expression);
-    const std::vector<Token> tokens = tokens_of(text);
+    const ScannedText scanned{text, Access::sources(formula.expression)};
     std::optional<NamedSize> first;
     for (const Binding& binding : Access::bindings(formula.expression)) {
-        if (binding.kind != Binding::Kind::array || !use_of(binding.name, tokens).is_read_at_i) {
+        if (binding.kind != Binding::Kind::array || !scanned.use_of(binding.name).is_read_at_i) {
             continue;
         }
         const NamedSize array{binding.name, binding.input};

@@ -49,6 +49,10 @@ public:
     std::string functions_of(std::size_t id) const {
         const Term& term = terms_.all[id];
         const std::string type = device_name(term.type);
+        if (term.kind == Term::Kind::constant && travels_in_memory(term.type)) {
+            return fmt::format("static {} cleat_value_{}(CLEAT_PARAMETERS) {{\nreturn *cleat_{};\n}}\n", type,
+                               id, term.slot);
+        }
         if (term.kind == Term::Kind::constant) {
             std::vector<std::string> words;
             for (std::size_t word = 0; word < words_in(term.type); ++word) {
@@ -165,12 +169,13 @@ private:
         if (name == reader.names.end() || name->kind != Binding::Kind::array) {
             return std::nullopt;
         }
-        // "| 0" makes the compiler refuse an index that is no integer.
-        return Subscripts{name->follows_i ? std::optional{followed(*name)} : std::nullopt,
-                          fmt::format("{}(cleat_{}_{}((",
-                                      converter("half_to_float", terms_.all[name->term].type),
-                                      name->fault ? "read" : "at", name->term),
-                          ") | 0, CLEAT_BOUND))"};
+        // The comma makes the compiler refuse &x[i], which would point at a copy, and "| 0" an index that is
+        // no integer.
+        return Subscripts{
+            name->follows_i ? std::optional{fmt::format("(((void)0, {}))", followed(*name))} : std::nullopt,
+            fmt::format("{}(cleat_{}_{}((", converter("half_to_float", terms_.all[name->term].type),
+                        name->fault ? "read" : "at", name->term),
+            ") | 0, CLEAT_BOUND))"};
     }
 
     std::string expression_function(std::size_t id, const std::string& variables) const {
@@ -205,14 +210,14 @@ private:
             return fmt::format("const {} cleat_stream_{}", device_name(terms_.all[stream].type), stream);
         });
         // The text stands on lines of its own, so that the compiler's log points into it.
-        return fmt::format("{}static {} cleat_of_{}({}{}const ulong cleat_i, CLEAT_PARAMETERS) {{\n{}return "
-                           "{}(\n{}{}\n);}}\n{}",
-                           reads, term.is_condition ? "bool" : device_name(term.type), id, variables, streams,
-                           declarations, converter("float_to_half", term.type),
-                           base::line_directive("expression"),
-                           with_subscripts(Access::text(*term.expression),
-                                           [&](std::string_view name) { return subscripts_in(term, name); }),
-                           base::line_directive("bindings"));
+        return fmt::format(
+            "{}static {} cleat_of_{}({}{}const ulong cleat_i, CLEAT_PARAMETERS) {{\n{}return "
+            "{}(\n{}{}\n);}}\n{}",
+            reads, term.is_condition ? "bool" : device_name(term.type), id, variables, streams, declarations,
+            converter("float_to_half", term.type), base::line_directive("expression"),
+            ScannedText{Access::text(*term.expression), Access::sources(*term.expression)}.with_subscripts(
+                [&](std::string_view name) { return subscripts_in(term, name); }),
+            base::line_directive("bindings"));
     }
 
     const Terms& terms_;
@@ -293,9 +298,9 @@ std::vector<std::string_view> sources_in(const Terms& terms) {
     bool is_random = false;
     const std::vector<std::string_view> random_names = declared_names(kernels::random);
     const auto look_through = [&](std::string_view text) {
-        const std::vector<Token> tokens = tokens_of(text);
+        const ScannedText scanned{text};
         for (const std::string_view name : random_names) {
-            is_random |= use_of(name, tokens).exists();
+            is_random |= scanned.use_of(name).exists();
         }
     };
     for (const Term& term : terms.all) {
@@ -315,6 +320,23 @@ std::vector<std::string_view> sources_in(const Terms& terms) {
     return sources;
 }
 
+/// Throws if two sources define one in different ways, since the later would silently serve both.
+std::set<std::string_view> macros_in(std::span<const std::string_view> sources) {
+    std::map<std::string_view, std::string> definitions;
+    std::set<std::string_view> names;
+    for (const std::string_view source : sources) {
+        for (const auto& [name, definition] : defined_macros(source)) {
+            if (definitions.try_emplace(name, definition).first->second != definition) {
+                throw Error{
+                    fmt::format("two sources in one call define the macro '{}' in different ways", name),
+                    "all that with_source() adds to a call's expressions is compiled together: rename one"};
+            }
+            names.insert(name);
+        }
+    }
+    return names;
+}
+
 } // namespace
 
 std::string bound_source(const SourceRequest& request) {
@@ -325,15 +347,19 @@ std::string bound_source(const SourceRequest& request) {
         fmt::format("{}{}\n", has_text ? "#pragma OPENCL FP_CONTRACT OFF\n" : "", kernels::bound);
 
     // The user's code may use any name that the algorithm has, and its macros end with it.
+    const std::vector<std::string_view> sources = sources_in(terms);
     const std::vector<std::string_view> names = declared_names(request.kernels);
-    std::set<std::string_view> macros{names.begin(), names.end()};
-    for (const std::string_view name : macros) {
+    std::set<std::string_view> macros = macros_in(sources);
+    macros.insert(names.begin(), names.end());
+    for (const std::string_view macro : macros) {
+        source += fmt::format("#pragma push_macro(\"{}\")\n", macro);
+    }
+    for (const std::string_view name : names) {
         source += fmt::format("#define {0} cleat_user_{0}\n", name);
     }
     source += type_definitions(request);
-    for (const std::string_view functions : sources_in(terms)) {
+    for (const std::string_view functions : sources) {
         source += fmt::format("{}{}\n\n", base::line_directive("functions"), functions);
-        std::ranges::copy(defined_macros(functions), std::inserter(macros, macros.end()));
     }
 
     source += base::line_directive("bindings") + parameter_macros(terms);
@@ -347,7 +373,7 @@ std::string bound_source(const SourceRequest& request) {
         }
     }
     for (const std::string_view macro : macros) {
-        source += fmt::format("#undef {}\n", macro);
+        source += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
     }
     return source + kernel_macros(terms);
 }

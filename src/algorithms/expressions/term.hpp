@@ -66,9 +66,14 @@ struct Terms {
     std::vector<std::pair<std::string_view, std::size_t>> fault_macros;
 };
 
-/// The 64-bit words in which a constant travels.
+/// A large constant would not fit among a kernel's arguments.
+inline bool travels_in_memory(const ValueType& type) {
+    return type.size > 256;
+}
+
+/// The 64-bit arguments in which a constant travels.
 inline std::size_t words_in(const ValueType& type) {
-    return (type.size + 7) / 8;
+    return travels_in_memory(type) ? 0 : (type.size + 7) / 8;
 }
 
 } // namespace cleat::detail

@@ -68,9 +68,30 @@ private:
     std::size_t index_;
 };
 
-/// A statement expression can declare another i.
-bool has_one_i(const std::vector<Token>& tokens) {
-    return std::ranges::find(tokens, ";", &Token::text) == tokens.end();
+/// A statement expression can, as in "int i = 0" or "int n = 4, i;".
+bool may_declare_i(const std::vector<Token>& tokens) {
+    if (std::ranges::find(tokens, ";", &Token::text) == tokens.end()) {
+        return false;
+    }
+    return std::ranges::adjacent_find(tokens, [](const Token& before, const Token& token) {
+               return token.text == "i" && (before.is_name || before.text == "," || before.text == "(");
+           }) != tokens.end();
+}
+
+/// Such a macro could declare anything. Only the lines of directives are scanned, since every call asks.
+bool has_statement_macro(std::string_view source) {
+    for (std::size_t start = source.find('#'); start != std::string_view::npos;
+         start = source.find('#', start)) {
+        std::size_t end = source.find('\n', start);
+        while (end != std::string_view::npos && source[source.find_last_not_of('\r', end - 1)] == '\\') {
+            end = source.find('\n', end + 1);
+        }
+        if (source.substr(start, end - start).find(';') != std::string_view::npos) {
+            return true;
+        }
+        start = end;
+    }
+    return false;
 }
 
 } // namespace
@@ -80,11 +101,12 @@ std::vector<Token> tokens_of(std::string_view source) {
     bool is_in_directive = false;
     while (!source.empty()) {
         std::size_t length = ignored_length(source);
-        is_in_directive = source.front() == '#' || (is_in_directive && source.front() != '\n');
+        const bool starts_directive = source.front() == '#' && !is_in_directive;
+        is_in_directive = starts_directive || (is_in_directive && source.front() != '\n');
         if (length == 0) {
             length = token_length(source);
             const bool is_name = continues_name(source.front()) && !is_digit(source.front());
-            tokens.push_back({source.substr(0, length), is_name, is_in_directive});
+            tokens.push_back({source.substr(0, length), is_name, is_in_directive, starts_directive});
         }
         source.remove_prefix(length);
     }
@@ -95,12 +117,15 @@ bool is_identifier(std::string_view text) {
     return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, continues_name);
 }
 
-NameUse use_of(std::string_view name, const std::vector<Token>& tokens) {
-    const bool knows_i = has_one_i(tokens);
+ScannedText::ScannedText(std::string_view text, std::span<const std::string> sources)
+    : text_{text}, tokens_{tokens_of(text)}, has_one_i_{!may_declare_i(tokens_) &&
+                                                        std::ranges::none_of(sources, has_statement_macro)} {}
+
+NameUse ScannedText::use_of(std::string_view name) const {
     NameUse use;
-    for (std::size_t index = 0; index < tokens.size(); ++index) {
-        if (const TokenAt at{tokens, index}; tokens[index].text == name && at.is_variable()) {
-            const bool is_at_i = knows_i && at.has_subscript_i();
+    for (std::size_t index = 0; index < tokens_.size(); ++index) {
+        if (const TokenAt at{tokens_, index}; tokens_[index].text == name && at.is_variable()) {
+            const bool is_at_i = has_one_i_ && at.has_subscript_i();
             use.is_bare |= !at.has_subscript();
             use.is_read_at_i |= is_at_i;
             use.is_read_elsewhere |= at.has_subscript() && !is_at_i;
@@ -109,13 +134,10 @@ NameUse use_of(std::string_view name, const std::vector<Token>& tokens) {
     return use;
 }
 
-std::string
-with_subscripts(std::string_view text,
-                const std::function<std::optional<Subscripts>(std::string_view name)>& subscripts_of) {
-    const std::vector<Token> tokens = tokens_of(text);
-    const bool knows_i = has_one_i(tokens);
+std::string ScannedText::with_subscripts(
+    const std::function<std::optional<Subscripts>(std::string_view name)>& subscripts_of) const {
     std::string result;
-    const char* copied_to = text.data();
+    const char* copied_to = text_.data();
     const auto replace = [&](const Token& first, const Token& last, std::string_view replacement) {
         result.append(copied_to, first.text.data()).append(replacement);
         copied_to = last.text.data() + last.text.size();
@@ -123,15 +145,15 @@ with_subscripts(std::string_view text,
     };
 
     std::vector<std::string> closings;
-    for (std::size_t index = 0; index < tokens.size(); ++index) {
-        const Token& token = tokens[index];
-        const TokenAt at{tokens, index};
+    for (std::size_t index = 0; index < tokens_.size(); ++index) {
+        const Token& token = tokens_[index];
+        const TokenAt at{tokens_, index};
         const std::optional<Subscripts> array =
             at.is_variable() && at.has_subscript() ? subscripts_of(token.text) : std::nullopt;
-        if (array && array->at_i && knows_i && at.has_subscript_i()) {
-            replace(token, tokens[index += 3], *array->at_i);
+        if (array && array->at_i && has_one_i_ && at.has_subscript_i()) {
+            replace(token, tokens_[index += 3], *array->at_i);
         } else if (array) {
-            replace(token, tokens[++index], array->opening);
+            replace(token, tokens_[++index], array->opening);
             closings.push_back(array->closing);
         } else if (token.text == "[") {
             closings.emplace_back("]");
@@ -140,7 +162,7 @@ with_subscripts(std::string_view text,
             closings.pop_back();
         }
     }
-    return result.append(copied_to, text.data() + text.size());
+    return result.append(copied_to, text_.data() + text_.size());
 }
 
 std::vector<std::string_view> declared_names(std::string_view source) {
@@ -159,15 +181,22 @@ std::vector<std::string_view> declared_names(std::string_view source) {
     return names;
 }
 
-std::vector<std::string_view> defined_macros(std::string_view source) {
+std::map<std::string_view, std::string> defined_macros(std::string_view source) {
     const std::vector<Token> tokens = tokens_of(source);
-    std::vector<std::string_view> names;
-    for (std::size_t index = 2; index < tokens.size(); ++index) {
-        if (tokens[index - 2].text == "#" && tokens[index - 1].text == "define" && tokens[index].is_name) {
-            names.push_back(tokens[index].text);
+    std::map<std::string_view, std::string> macros;
+    std::string* definition = nullptr;
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        const Token& token = tokens[index];
+        const TokenAt at{tokens, index};
+        if (token.text == "#" && at.later(1) == "define" && is_identifier(at.later(2))) {
+            definition = &macros[at.later(2)];
+        } else if (!token.is_in_directive || token.starts_directive) {
+            definition = nullptr;
+        } else if (definition != nullptr) {
+            definition->append(token.text).push_back(' ');
         }
     }
-    return names;
+    return macros;
 }
 
 } // namespace cleat::detail

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,7 @@ struct Token {
     std::string_view text;
     bool is_name;
     bool is_in_directive;
+    bool starts_directive;
 };
 
 std::vector<Token> tokens_of(std::string_view source);
@@ -30,8 +33,6 @@ struct NameUse {
     bool exists() const { return is_bare || is_read_at_i || is_read_elsewhere; }
 };
 
-NameUse use_of(std::string_view name, const std::vector<Token>& tokens);
-
 /// What takes the place of an array's subscripts.
 struct Subscripts {
     std::optional<std::string> at_i; ///< for all of x[i], if that is treated apart
@@ -39,14 +40,28 @@ struct Subscripts {
     std::string closing;             ///< for its ]
 };
 
-/// `subscripts_of` gives nothing for a name that is no array's. Lines keep their numbers.
-std::string
-with_subscripts(std::string_view text,
-                const std::function<std::optional<Subscripts>(std::string_view name)>& subscripts_of);
+/// An expression's text, which it refers to.
+class ScannedText {
+public:
+    /// `sources` are those that the text may use.
+    explicit ScannedText(std::string_view text, std::span<const std::string> sources = {});
+
+    NameUse use_of(std::string_view name) const;
+
+    /// `subscripts_of` gives nothing for a name that is no array's. Lines keep their numbers.
+    std::string with_subscripts(
+        const std::function<std::optional<Subscripts>(std::string_view name)>& subscripts_of) const;
+
+private:
+    std::string_view text_;
+    std::vector<Token> tokens_;
+    bool has_one_i_; ///< otherwise x[i] counts as any other subscript
+};
 
 /// The functions and types that a source declares, and perhaps some other names.
 std::vector<std::string_view> declared_names(std::string_view source);
 
-std::vector<std::string_view> defined_macros(std::string_view source);
+/// For each macro that a source defines, the tokens of all its definitions.
+std::map<std::string_view, std::string> defined_macros(std::string_view source);
 
 } // namespace cleat::detail

@@ -4,7 +4,6 @@
 #include "algorithms/expressions/sizes.hpp"
 #include "algorithms/sort/sorting.hpp"
 #include "base/units.hpp"
-#include "core/access.hpp"
 #include "reduce_segments.cl.hpp"
 #include "scan_segments.cl.hpp"
 #include "sort_segments.cl.hpp"
@@ -71,8 +70,8 @@ void sort_each_segment(const Sorting& sorting, const Bindings& bindings, std::ui
     program.run("sort_pieces", tiles,
                 {count, segments, &zeros.words(), keys, &spare_keys, sorting.values, &spare_values, &outer});
     std::uint32_t rounds = 0;
-    Access::read(sorting.queue, zeros.words().region().slice(1, 1, sizeof rounds),
-                 std::as_writable_bytes(std::span{&rounds, 1}));
+    fetch_bytes(sorting.queue, zeros.words().region().slice(1, 1, sizeof rounds),
+                std::as_writable_bytes(std::span{&rounds, 1}));
     const std::uint64_t groups =
         std::min(2 * tiles, std::max<std::uint64_t>(4 * program.tuning().sharing_groups, tiles / 64)) | 1;
     for (std::uint64_t turn = 0; turn < rounds; ++turn) {
