@@ -50,6 +50,17 @@ struct alignas(32) Roomy {
 };
 CLEAT_STRUCT(Roomy, value);
 
+struct Labelled {
+    float value;
+    std::int32_t label;
+};
+CLEAT_STRUCT(Labelled, value, label);
+
+struct Span {
+    float ends[2];
+};
+CLEAT_STRUCT(Span, ends);
+
 template <typename T>
 struct Boxed {
     T value;
@@ -135,6 +146,12 @@ TEST_F(Structs, NameTheMemberThatTheKernelLacks) {
     expect_refusal("weight", "mass", "has no member 'weight'", "host:   80 bytes");
     expect_refusal("short tag", "short label", "has no member 'corners[0].tag'");
     expect_refusal("int cells[2][3]", "int cells[6]", "has no such array as 'cells'");
+}
+
+TEST_F(Structs, ServeAsVectorsOnlyIfAllMembersSuit) {
+    const std::string source = "__kernel void take(__global float2* pairs) {}";
+    EXPECT_NO_THROW(launch<Span>(source));
+    EXPECT_THAT([&] { launch<Labelled>(source); }, fails_with("Labelled", "use the type float2"));
 }
 
 TEST_F(Structs, AreCheckedInEveryKindOfArgumentAndLaunch) {

@@ -11,10 +11,9 @@ namespace {
 /// Sets records[i] to source[order[i]]. Neighbouring work-items move neighbouring words, of up to 16 bytes.
 void gather_records(const Queue& queue, std::string_view algorithm, const Region& source,
                     const TypedRegion& order, const TypedRegion& records) {
-    const std::size_t word_size = std::size_t{1} << std::min(4, std::countr_zero(records.type.size));
-    const ValueType word =
-        word_size == 16 ? ValueType{ElementType::uint32, 4, word_size} : bits_of_size(word_size);
-    const std::string words = std::to_string(records.type.size / word_size);
+    const std::size_t unit = std::size_t{1} << std::min(4, std::countr_zero(records.type.size));
+    const ValueType word = unit == 16 ? ValueType{ElementType::uint32, 4, unit} : bits_of_size(unit);
+    const std::string words = std::to_string(records.type.size / unit);
     Formula formula{.expression = "source[order[i / " + words + "] * " + words + "UL + i % " + words + "]",
                     .has_signed_index = false,
                     .is_trusted = true};
