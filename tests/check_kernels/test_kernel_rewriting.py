@@ -1,33 +1,21 @@
 """Two checks of the rewriting that do not rest on examples: random kernels, and a count in LLVM's IR."""
-import os
 import re
 import shutil
 
 import pytest
-from checked import HERE, checked, marked_lines, native, reported_lines
-from generator import program
+from checked import HERE, checked
 from programs import run
+from run_seeds import failures
 
-SEEDS = range(int(os.environ.get("CLEAT_TEST_SEEDS", 4)))
 CLANG = next(filter(shutil.which, (f"clang-{version}" for version in range(15, 23))), None)
 
 
 def test_random_kernels_keep_their_results(tmp_path):
-    path = tmp_path / "random.cl"
-    path.write_text(program(SEEDS, has_faults=False))
-    done = checked("run_kernels.py", path)
-    assert (done.returncode, done.findings, done.report["unchecked"]) == (0, [], []), done.stderr
-    assert done.stdout == native("run_kernels.py", path).stdout
+    assert failures(range(4), has_faults=False, folder=tmp_path) == []
 
 
 def test_a_planted_fault_is_found(tmp_path):
-    path = tmp_path / "random.cl"
-    path.write_text(program(SEEDS, has_faults=True))
-    # PoCL appends these flags, and so runs the form without branches that a GPU gets.
-    done = checked("run_kernels.py", path, checks="bounds,barriers",
-                   env={"POCL_EXTRA_BUILD_FLAGS": "-DTWIN_BRANCHES=0"})
-    assert reported_lines(done) == marked_lines(path.read_text()), done.stderr
-    assert [finding["count"] for finding in done.findings] == [1] * len(SEEDS)
+    assert failures(range(4), has_faults=True, folder=tmp_path) == []
 
 
 def functions_in_ir(path, options=()):
