@@ -91,7 +91,8 @@ TWIN_INLINE ulong TWIN_IN(twin_add_writer)(volatile TWIN_SHADOW ulong* cell, __p
         } else if (twin_is_unordered(relation, who) && !twin_is_atomic(*write)) {
             *write = TWIN_WITH(*write, kind, twin_stores_same);
         }
-        const ulong next = twin_next_writer(writer, *write, agrees, relation, who);
+        const ulong next =
+            twin_with_store_site(twin_next_writer(writer, *write, agrees, relation, who), writer);
         const ulong found = next == writer ? writer : TWIN_IN(twin_replace)(cell, writer, next);
         if (found == writer) {
             break;
@@ -191,6 +192,10 @@ TWIN_INLINE void TWIN_IN(twin_shadow_write)(__private TwinItem* item, uint site,
     }
     ulong who =
         twin_who(item) | (knows_value ? twin_knows_value : 0) | (kind == twin_signals ? TWIN_IS_SIGNAL : 0);
+    // A loop that reads a word and exchanges it, as an atomic sum of floats does, waits for no store to it.
+    if (kind == twin_signals && item->awaited == twin_spot(origin, offset)) {
+        who &= ~(ulong)(twin_trusts_items | (item->global_interval == 0 ? twin_trusts_groups : 0));
+    }
     if (knows_value && (origin.traits & twin_has_readers)) {
         const bool has_marks = TWIN_MARKS && (origin.traits & twin_has_marks);
         who |= !has_marks || TWIN_IN(twin_marks)(item, origin)[offset] == twin_written ? twin_was_written : 0;

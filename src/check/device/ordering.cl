@@ -112,7 +112,8 @@ TWIN_INLINE ulong twin_next_writer(ulong writer, ulong write, bool agrees, uint 
     }
     if (relation == twin_own) {
         // Of two writes, a plain store is the better one to name.
-        const ulong varied = TWIN_FIELD(writer, kind) == twin_stores ? writer : write;
+        const ulong varied =
+            TWIN_FIELD(writer, kind) == twin_stores || twin_is_atomic(write) ? writer : write;
         const ulong repeated = twin_disturbs_readers(writer) ? writer : TWIN_WITH(write, history, history);
         return agrees ? repeated : TWIN_WITH(varied, history, twin_varied);
     }
@@ -128,5 +129,14 @@ TWIN_INLINE ulong twin_next_writer(ulong writer, ulong write, bool agrees, uint 
     }
     const uint company = is_across ? twin_shared_across : twin_shared;
     return history == company || history == twin_varied_earlier ? writer : TWIN_WITH(write, history, company);
+}
+
+// An atomic that replaces a plain store of its group keeps the site of that, with which other groups race.
+TWIN_INLINE ulong twin_with_store_site(ulong next, ulong writer) {
+    if (!twin_is_atomic(next) || TWIN_FIELD(next, history) != twin_varied_earlier) {
+        return next;
+    }
+    const uint site = twin_is_atomic(writer) ? TWIN_FIELD(writer, store_site) : TWIN_FIELD(writer, site) + 1;
+    return TWIN_WITH(next, store_site, site <= TWIN_ONES(twin_store_site_bits) ? site : 0);
 }
 #endif

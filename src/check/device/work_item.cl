@@ -96,8 +96,9 @@ typedef struct {
     __global char* variables;    // those of program scope
     __private TwinOrigin* known; // by object, for pointers whose origin is lost
     __private TwinNotes* notes;
-    ulong worker; // its number in the launch
-    uint lane;    // its number in the work-group
+    ulong worker;  // its number in the launch
+    ulong awaited; // where it may have waited since the last barrier: 0, a twin_spot(), or twin_anywhere
+    uint lane;     // its number in the work-group
     uint lanes;
     uint generation; // tells this launch's race cells from stale ones
     uint slot;
@@ -223,9 +224,24 @@ TWIN_INLINE size_t twin_local_id(uint dimension) {
     return mask == UINT_MAX ? get_local_id(dimension) : get_local_id(dimension) & mask;
 }
 
+#define twin_anywhere ULONG_MAX
+
 TWIN_INLINE void twin_synchronize(__private TwinItem* item, bool with_groups) {
     item->synced_items = true;
     item->synced_groups |= with_groups;
+    item->awaited = twin_anywhere;
+}
+
+TWIN_INLINE ulong twin_spot(TwinOrigin origin, long offset) {
+    return ((ulong)offset << twin_key_object_bits | origin.object) + 1;
+}
+
+// The same, by reading one place in memory.
+TWIN_INLINE void twin_await(__private TwinItem* item, bool with_groups, TwinOrigin origin, long offset) {
+    const ulong spot = twin_spot(origin, offset);
+    const bool is_only = item->awaited == 0 || item->awaited == spot;
+    twin_synchronize(item, with_groups);
+    item->awaited = is_only ? spot : twin_anywhere;
 }
 
 // A cell of global memory has room for few intervals, so only the first go to barriers without its fence.
@@ -241,6 +257,7 @@ TWIN_INLINE void twin_pass(__private TwinItem* item, uint flags, bool only_reads
     item->global_interval += is_fenced || item->global_interval < twin_spare_intervals;
     item->fenced_interval = is_fenced ? item->global_interval : item->fenced_interval;
     item->only_reads = only_reads;
+    item->awaited = 0;
     item->synced_items = false;
     item->synced_groups = TWIN_SYNCS_GROUPS;
 }

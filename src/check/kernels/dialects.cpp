@@ -60,7 +60,8 @@ std::string dialect_key(Target target, const std::string& options) {
 }
 
 std::string run_probe(Target target, const std::string& options, const std::vector<std::string>& names) {
-    std::string source = "#define PROBE_QUOTE(text) #text\n#define PROBE_VALUE(name) PROBE_QUOTE(name)\n"
+    std::string source = twin::answer_questions(names) +
+                         "#define PROBE_QUOTE(text) #text\n#define PROBE_VALUE(name) PROBE_QUOTE(name)\n"
                          "__constant char probe_text[] = \"\"\n";
     for (const std::string& name : names) {
         source += fmt::format("#ifdef {0}\n\"{0} \" PROBE_VALUE({0}) \"\\n\"\n#endif\n", name);

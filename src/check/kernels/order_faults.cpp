@@ -62,12 +62,17 @@ FaultDescriber::Rival FaultDescriber::rival(bool has_read) const {
 void FaultDescriber::describe_race() {
     const bool has_read = (record_.other >> twin_generation_shift & twin_witness_read) != 0;
     const std::vector<twin::Site>& sites = launch_.twin->sites;
-    const std::uint64_t index = bit_field(record_.other, twin_site_shift, twin_site_bits);
+    // Two atomics never race, so the fault then lies in a plain store that the other one replaced.
+    const bool is_hidden = !has_read && site_.is_atomic &&
+                           bit_field(record_.other, twin_kind_shift, twin_kind_bits) >= twin_counts;
+    const std::uint64_t index =
+        is_hidden ? bit_field(record_.other, twin_store_site_shift, twin_store_site_bits) - 1
+                  : bit_field(record_.other, twin_site_shift, twin_site_bits);
     const twin::Site* other_site =
         index < std::min<std::uint64_t>(sites.size(), twin_unknown_site) ? &sites[index] : nullptr;
     const bool is_copy = site_.name.starts_with("async_");
     const bool other_is_copy = other_site != nullptr && other_site->name.starts_with("async_");
-    const Rival other = rival(has_read);
+    const Rival other = is_hidden ? Rival{"a work-item", true} : rival(has_read);
 
     headline(RuleId::data_race,
              fmt::format("{} '{}' while another work-item {} it", verb(), object().name,

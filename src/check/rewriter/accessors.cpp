@@ -46,9 +46,12 @@ std::string note_reads(const Shape& shape, bool is_alone) {
     }
     // Programs read volatile global memory in place of an atomic load, and that never races.
     if (shape.space == Space::local) {
-        return (shape.is_polled ? "    if (TWIN_LOCAL_FLAGS) twin_synchronize(item, false);\n" : "") + notes;
+        return (shape.is_polled
+                    ? "    if (TWIN_LOCAL_FLAGS) twin_await(item, false, place.origin, place.offset);\n"
+                    : "") +
+               notes;
     }
-    return shape.is_polled ? "    twin_synchronize(item, true);\n" : "";
+    return shape.is_polled ? "    twin_await(item, true, place.origin, place.offset);\n" : "";
 }
 
 /// Returns the value, or zero if the access is blocked. Where branches are dear, it does without if it can.
@@ -193,7 +196,8 @@ std::string define_admit(Preamble& preamble, const Shape& shape, const Effect& e
         steps += "    twin_set_flaw_$SPACE(item, place, $PARTS, 0, 0);\n";
     }
     if (effect.acquires) {
-        steps += fmt::format("    twin_synchronize(item, {});\n", shape.space != Space::local);
+        steps += fmt::format("    twin_await(item, {}, place.origin, place.offset);\n",
+                             shape.space != Space::local);
     }
     return define_accessor(
         preamble, "admit", shape,

@@ -161,6 +161,10 @@ twin::Expansion expand(const twin::Unit& unit, const twin::Dialect& dialect) {
     std::string predefines =
         "#define __builtin_nontemporal_store(value, pointer) ((void)(*(pointer) = (value)))\n"
         "#define __builtin_nontemporal_load(pointer) (*(pointer))\n";
+    for (const std::string_view question : twin::compiler_questions) {
+        predefines += fmt::format("#undef {0}\n#define {0}(name) {1}##name\n", question,
+                                  twin::question_prefix(question));
+    }
     for (const auto& [name, value] : dialect.macros) {
         predefines += fmt::format("#define {} {}\n", name, value);
     }

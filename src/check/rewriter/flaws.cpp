@@ -60,19 +60,19 @@ Flaw fitted(const Flaw& flaw, Parts from, Parts to) {
     return {fmt::format("twin_spread({}, {})", flaw.text, to.mask), flaw.may_be_copy};
 }
 
-Flaw moved(Preamble& preamble, const Flaw& flaw, Parts from, std::uint64_t offset, Parts to) {
+Flaw moved(Preamble& preamble, const Flaw& flaw, Parts from, std::int64_t offset, Parts to) {
     if (offset == 0 && from.size == to.size && from.mask == to.mask) {
         return flaw;
     }
     PartSources sources{};
     for (unsigned part = 0; part < to.count; ++part) {
-        const std::uint64_t begin = part * to.size;
-        if ((to.mask >> part & 1U) == 0 || begin < offset ||
-            begin + to.size > offset + from.count * from.size) {
+        const std::int64_t start = static_cast<std::int64_t>(part * to.size) - offset;
+        const auto begin = static_cast<std::uint64_t>(start);
+        if ((to.mask >> part & 1U) == 0 || start < 0 || begin + to.size > from.count * from.size) {
             continue;
         }
         for (std::uint64_t byte = begin; byte < begin + to.size; ++byte) {
-            sources.at(part) |= 1U << ((byte - offset) / from.size);
+            sources.at(part) |= 1U << (byte / from.size);
         }
     }
     return gathered(preamble, flaw, sources);

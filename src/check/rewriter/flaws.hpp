@@ -34,8 +34,8 @@ Flaw chosen(std::string_view condition, const Flaw& if_true, const Flaw& if_fals
 /// For a result that is computed lane by lane, or else depends on all of the operand.
 Flaw fitted(const Flaw& flaw, Parts from, Parts to);
 
-/// For a value of which the bytes from `offset` on are those of the operand.
-Flaw moved(Preamble& preamble, const Flaw& flaw, Parts from, std::uint64_t offset, Parts to);
+/// For a value of which the bytes from `offset` on are those of the operand. It is negative for a member.
+Flaw moved(Preamble& preamble, const Flaw& flaw, Parts from, std::int64_t offset, Parts to);
 
 /// The flaw of some lanes of a vector, and back. No lanes stand for the whole.
 Flaw taken_from_lanes(Preamble& preamble, const Flaw& flaw, const std::vector<unsigned>& lanes);

@@ -28,7 +28,7 @@ std::vector<const void*> nodes_behind(Space space) {
 bool moves_bytes(const clang::Stmt& node) {
     const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
     return isa<clang::ParenExpr, clang::AsTypeExpr, clang::ExtVectorElementExpr, clang::InitListExpr,
-               clang::CompoundLiteralExpr, clang::ConditionalOperator>(node) ||
+               clang::MemberExpr, clang::CompoundLiteralExpr, clang::ConditionalOperator>(node) ||
            converted(node, clang::CK_NoOp) != nullptr || converted(node, clang::CK_VectorSplat) != nullptr ||
            builtin_name(node) == "select" ||
            (binary != nullptr && (binary->isCommaOp() || binary->getOpcode() == clang::BO_Assign));
@@ -59,6 +59,10 @@ Flow::Flow(const Program& program, const Usage& usage) {
 
 Doubt Flow::doubt_behind(Space space) const {
     return space == Space::private_memory ? doubt(&markers.private_memory) : Doubt::copied;
+}
+
+bool Flow::may_hold_unset(const clang::Expr* lvalue) const {
+    return llvm::any_of(nodes_of(lvalue), [&](Node node) { return holding_unset_.contains(node); });
 }
 
 Doubt Flow::doubt(Node node) const {
@@ -100,6 +104,7 @@ void Flow::find_unset(const Function& function) {
             (!variable.getType()->isScalarType() || escapes(variable) ||
              uses.variables.contains(&variable))) {
             unset_.insert(&variable);
+            holding_unset_.insert(node_of(variable));
             doubts_[node_of(variable)] = Doubt::computed;
         }
     });
@@ -205,6 +210,7 @@ void Flow::spread() {
                 doubts_[edge.to] = passed;
                 grew = true;
             }
+            grew = (holding_unset_.contains(edge.from) && holding_unset_.insert(edge.to).second) || grew;
         }
         for (const Edge& edge : llvm::reverse(edges_)) {
             grew = (deciding_.contains(edge.to) && deciding_.insert(edge.from).second) || grew;

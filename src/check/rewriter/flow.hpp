@@ -26,6 +26,9 @@ public:
     /// Whether a private variable may be read before it has a value.
     bool starts_unset(const clang::VarDecl& variable) const { return unset_.contains(&variable); }
 
+    /// Whether the value of such a variable may get into an lvalue.
+    bool may_hold_unset(const clang::Expr* lvalue) const;
+
 private:
     /// A variable, a function for its result, a statement that reads memory, or one of flow.cpp's markers.
     using Node = const void*;
@@ -51,6 +54,7 @@ private:
     std::set<const clang::VarDecl*> escaping_;
     std::set<const clang::VarDecl*> unset_;
     std::map<Node, Doubt> doubts_;
+    std::set<Node> holding_unset_;
     std::set<Node> deciding_;
 };
 

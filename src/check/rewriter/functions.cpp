@@ -3,6 +3,8 @@
 
 #include "passes.hpp"
 
+#include <llvm/Support/Regex.h>
+
 namespace cleat::check::rewriter {
 namespace {
 
@@ -25,11 +27,13 @@ std::string hidden_parameters(const Rewrite& rewrite, const clang::FunctionDecl&
 }
 
 /// A kernel that another one calls becomes a plain function, since a kernel cannot take private pointers.
-void demote_kernel(Rewrite& rewrite, const clang::FunctionDecl& declaration) {
+/// And no function is `const` or `pure` any more, since it writes through its hidden parameters.
+void drop_attributes(Rewrite& rewrite, const clang::FunctionDecl& declaration) {
     for (const clang::Attr* attribute : declaration.attrs()) {
-        if (!attribute->isInherited() &&
+        if (!attribute->isInherited() && !attribute->isImplicit() &&
             isa<KernelAttribute, clang::ReqdWorkGroupSizeAttr, clang::WorkGroupSizeHintAttr,
-                clang::VecTypeHintAttr, clang::OpenCLIntelReqdSubGroupSizeAttr>(attribute)) {
+                clang::VecTypeHintAttr, clang::OpenCLIntelReqdSubGroupSizeAttr, clang::ConstAttr,
+                clang::PureAttr>(attribute)) {
             rewrite.source.replace(rewrite.source.range(attribute->getRange()), "");
         }
     }
@@ -55,9 +59,16 @@ void make_external(Rewrite& rewrite, const clang::FunctionDecl& declaration) {
     }
 }
 
+/// A pragma about floating point must stay first in its block. One about a loop must stay before that.
 void open_body(Rewrite& rewrite, const Function& function) {
-    rewrite.source.replace(rewrite.source.range(function.body()->getBeginLoc()),
-                           "{\n" + function.variables + function.dispatch);
+    const std::string_view text = rewrite.source.original();
+    TextRange opening = rewrite.source.range(function.body()->getBeginLoc());
+    const llvm::Regex about_block{"^\n#pragma (OPENCL|STDC|float_control|clang fp) "};
+    while (about_block.match(text.substr(opening.end, 32))) {
+        opening.end = text.find('\n', opening.end + 1);
+    }
+    rewrite.source.replace(opening,
+                           rewrite.source.text(opening) + "\n" + function.variables + function.dispatch);
 }
 
 /// What the marks of mark_collective() and guard_loops() mean in the next function.
@@ -88,7 +99,7 @@ std::string copy_without_barriers(Rewrite& rewrite, const Function& function) {
     rewrite.source.replace(rewrite.source.range(definition.getLocation()),
                            definition.getNameAsString() + "_twin_alone");
     add_parameters(rewrite, definition, hidden_parameters(rewrite, definition));
-    demote_kernel(rewrite, definition);
+    drop_attributes(rewrite, definition);
     make_external(rewrite, definition);
     const std::size_t start = rewrite.source.before(definition.getBeginLoc());
     std::string copy = rewrite.source.text({start, rewrite.source.after(definition.getEndLoc())});
@@ -137,7 +148,7 @@ void finish_function(Rewrite& rewrite, const Function& function) {
     for (const clang::FunctionDecl* declaration : definition.redecls()) {
         if (&definition != rewrite.program.kernel) {
             add_parameters(rewrite, *declaration, hidden_parameters(rewrite, definition));
-            demote_kernel(rewrite, *declaration);
+            drop_attributes(rewrite, *declaration);
             make_external(rewrite, *declaration);
         }
     }

@@ -36,37 +36,16 @@ std::string zero_of(Rewrite& rewrite, clang::QualType type) {
 struct Habits {
     std::set<const clang::VarDecl*> subscripted;
     std::set<const clang::VarDecl*> assembled; ///< outputs of inline assembly, whose flaws are not known
-    std::set<const clang::VarDecl*> markable; ///< its marks can be set after its declaration, before any read
 };
-
-void find_markable(const clang::DeclStmt& statement, Habits& habits) {
-    for_each_variable(statement, [&](const clang::VarDecl& variable) {
-        for_each_node(variable.getType()->isPointerType() ? nullptr : variable.getInit(),
-                      [&](const clang::Stmt& node) {
-                          const auto* name = dyn_cast<clang::DeclRefExpr>(&node);
-                          if (name != nullptr && llvm::is_contained(statement.decls(), name->getDecl())) {
-                              habits.markable.erase(named_variable(name));
-                          }
-                      });
-        habits.markable.insert(&variable);
-    });
-}
 
 Habits find_habits(const Function& function) {
     Habits habits;
-    habits.markable.insert(function.declaration->param_begin(), function.declaration->param_end());
     for_each_node(function.body(), [&](const clang::Stmt& node) {
         if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(&node)) {
             habits.subscripted.insert(enclosing_variable(subscript));
         } else if (const auto* assembly = dyn_cast<clang::AsmStmt>(&node)) {
             for (const clang::Expr* output : assembly->outputs()) {
                 habits.assembled.insert(enclosing_variable(output));
-            }
-        } else if (isa<clang::CompoundStmt>(node)) {
-            for (const clang::Stmt* child : node.children()) {
-                if (const auto* declarations = dyn_cast<clang::DeclStmt>(child)) {
-                    find_markable(*declarations, habits);
-                }
             }
         }
     });
@@ -117,25 +96,28 @@ std::vector<ByteSpan> unset_spans(const Rewrite& rewrite, const clang::VarDecl& 
                          : rewrite.types.value_spans(type);
 }
 
-/// Returns statements.
-std::string start_marks(Rewrite& rewrite, const clang::VarDecl& variable) {
+/// The next declarator may read the variable already, so one of our own comes between and sets the marks.
+void start_marks(Rewrite& rewrite, const clang::VarDecl& variable) {
     const std::vector<ByteSpan> unset = unset_spans(rewrite, variable);
     const std::uint64_t size = rewrite.types.size(variable.getType());
     std::string steps;
+    const auto mark = [&](std::uint64_t offset, Parts parts, const Flaw& flaw) {
+        steps += keep_flaw(rewrite, variable, offset, parts, flaw) + ", ";
+    };
     if (unset.size() != 1 || unset.front().size != size) {
-        steps = fmt::format(" {};", keep_flaw(rewrite, variable, 0, {.size = size}, {}));
+        mark(0, {.size = size}, {});
     }
     for (const ByteSpan span : unset) {
-        steps += fmt::format(
-            " {};", keep_flaw(rewrite, variable, span.start, {.size = span.size}, {"(twin_unset | 1)"}));
+        mark(span.start, {.size = span.size}, {"(twin_unset | 1)"});
     }
     for_each_initializer(rewrite, variable.getInit(), 0, [&](const clang::Expr* value, std::uint64_t offset) {
         if (const Flaw flaw = flaw_of(rewrite, value)) {
-            steps += fmt::format(
-                " {};", keep_flaw(rewrite, variable, offset, rewrite.types.parts(value->getType()), flaw));
+            mark(offset, rewrite.types.parts(value->getType()), flaw);
         }
     });
-    return steps;
+    rewrite.source.insert(
+        rewrite.source.after(variable),
+        fmt::format(", **twin_marked_v{} = ({}(void*)0)", rewrite.program.variable_count++, steps));
 }
 
 void start_holder(Rewrite& rewrite, const clang::VarDecl& variable, const Keeper& keeper) {
@@ -156,7 +138,7 @@ void start_unset(Rewrite& rewrite, const clang::VarDecl& variable, const Keeper&
                                   ? zero_of(rewrite, type)
                                   : fmt::format("(({} = twin_unset | {}, ({})(0)))", keeper.name,
                                                 rewrite.types.parts(type).mask, rewrite.types.name(type));
-    rewrite.source.insert(rewrite.source.after(variable.getEndLoc()), " = " + value);
+    rewrite.source.insert(rewrite.source.after(variable), " = " + value);
 }
 
 std::string marks_of(const Keeper& keeper, std::uint64_t offset, Parts parts) {
@@ -181,7 +163,7 @@ void declare_keepers(Rewrite& rewrite, const Function& function) {
             const std::string passed = passed_flaw(rewrite, variable);
             rewrite.values.keepers[&variable] = {passed.empty() ? rewrite.add_variable("uint", "flaw", "0")
                                                                 : passed};
-        } else if (habits.markable.contains(&variable)) {
+        } else {
             declare_marks(rewrite, variable);
         }
     });
@@ -199,12 +181,11 @@ void start_keepers(Rewrite& rewrite, const clang::DeclStmt& statement) {
             return;
         }
         const Keeper& keeper = found->second;
-        if (rewrite.flow.starts_unset(variable) && !variable.hasAttrs()) {
+        if (rewrite.flow.starts_unset(variable)) {
             start_unset(rewrite, variable, keeper);
         }
         if (keeper.has_marks()) {
-            rewrite.source.insert(rewrite.source.after(statement.getEndLoc()),
-                                  start_marks(rewrite, variable));
+            start_marks(rewrite, variable);
         } else if (variable.hasInit()) {
             start_holder(rewrite, variable, keeper);
         }

@@ -44,19 +44,26 @@ bool is_absorbing(clang::BinaryOperatorKind operation, clang::QualType result) {
     return (operation == clang::BO_And || operation == clang::BO_Mul) && result->hasIntegerRepresentation();
 }
 
-bool drops_bits(clang::BinaryOperatorKind operation) {
-    return operation == clang::BO_And || clang::BinaryOperator::isShiftOp(operation);
+/// An `&` with a truth value keeps the only bit that counts, as in `all &= value > 0`.
+bool drops_bits(const clang::BinaryOperator& binary) {
+    const clang::BinaryOperatorKind operation =
+        binary.isCompoundAssignmentOp()
+            ? clang::BinaryOperator::getOpForCompoundAssignment(binary.getOpcode())
+            : binary.getOpcode();
+    return clang::BinaryOperator::isShiftOp(operation) ||
+           (operation == clang::BO_And && !binary.getLHS()->isKnownToHaveBooleanValue() &&
+            !binary.getRHS()->isKnownToHaveBooleanValue());
 }
 
-/// Flaws have no room for single bits. So a private word that is masked or shifted into itself, as in
-/// `word = word << 8 | byte`, counts as being built up.
+/// Flaws have no room for single bits. So a private word that may have begun unset, and is masked or shifted
+/// into itself as in `word = word << 8 | byte`, counts as being built up.
 bool builds_up(const Rewrite& rewrite, const clang::BinaryOperator& assignment) {
     const clang::Expr* target = assignment.getLHS();
-    if (space_of_lvalue(target) != Space::private_memory) {
+    if (space_of_lvalue(target) != Space::private_memory || !rewrite.flow.may_hold_unset(target)) {
         return false;
     }
     if (assignment.isCompoundAssignmentOp()) {
-        return drops_bits(clang::BinaryOperator::getOpForCompoundAssignment(assignment.getOpcode()));
+        return drops_bits(assignment);
     }
     const auto identity = [&](const clang::Expr* expression) {
         llvm::FoldingSetNodeID id;
@@ -65,7 +72,7 @@ bool builds_up(const Rewrite& rewrite, const clang::BinaryOperator& assignment) 
     };
     return any_node(assignment.getRHS(), [&](const clang::Stmt& node) {
         const auto* binary = dyn_cast<clang::BinaryOperator>(&node);
-        return binary != nullptr && drops_bits(binary->getOpcode()) &&
+        return binary != nullptr && drops_bits(*binary) &&
                (identity(binary->getLHS()) == identity(target) ||
                 identity(binary->getRHS()) == identity(target));
     });
@@ -222,6 +229,15 @@ Flaw flaw_of_operation(Rewrite& rewrite, const clang::Expr& node) {
         return taken_from_lanes(rewrite.preamble, flaw_of(rewrite, selection->getBase()),
                                 lanes_of(*selection));
     }
+    if (const auto* member = dyn_cast<clang::MemberExpr>(&node)) {
+        const auto offset =
+            static_cast<std::int64_t>(rewrite.ast.getFieldOffset(member->getMemberDecl()) / 8);
+        return moved(rewrite.preamble, flaw_of(rewrite, member->getBase()),
+                     parts_of(rewrite, member->getBase()), -offset, parts_of(rewrite, member));
+    }
+    if (const auto* block = dyn_cast<clang::StmtExpr>(&node)) {
+        return computed(flaw_of(rewrite, block->getSubStmt()->body_back()));
+    }
     const clang::FunctionDecl* callee = own_callee(node);
     return callee != nullptr ? flaw_of_call(rewrite, cast<clang::CallExpr>(node), *callee) : Flaw{};
 }
@@ -260,8 +276,8 @@ Flaw flaw_of_initializer(Rewrite& rewrite, const clang::Expr* initializer) {
     Flaw flaw;
     for_each_initializer(rewrite, initializer, 0, [&](const clang::Expr* value, std::uint64_t offset) {
         if (const Flaw own = flaw_of(rewrite, value)) {
-            flaw = joined(flaw, moved(rewrite.preamble, own, parts_of(rewrite, value), offset,
-                                      parts_of(rewrite, initializer)));
+            flaw = joined(flaw, moved(rewrite.preamble, own, parts_of(rewrite, value),
+                                      static_cast<std::int64_t>(offset), parts_of(rewrite, initializer)));
         }
     });
     return flaw;

@@ -51,6 +51,13 @@ std::optional<twin::Site> inner_bound(const clang::ASTContext& ast, const clang:
     return twin::Site{.size = length, .is_row = is_row, .name = name_of_array(array)};
 }
 
+std::string bounded_index(Rewrite& rewrite, const clang::ArraySubscriptExpr& subscript,
+                          const twin::Site& bound) {
+    return fmt::format("twin_inner_index(twin_item, {}, ({}), {})",
+                       rewrite.add_site(subscript.getBeginLoc(), bound),
+                       rewrite.source.text(subscript.getIdx()), bound.size);
+}
+
 class PlaceFinder {
 public:
     PlaceFinder(Rewrite& rewrite, bool is_accessed) : rewrite_{rewrite}, is_accessed_{is_accessed} {}
@@ -114,11 +121,8 @@ private:
         std::string index;
         if (is_accessed_) {
             use_value(rewrite_, subscript.getIdx(), twin::Use::Kind::address);
-            index = fmt::format("({})", rewrite_.source.text(subscript.getIdx()));
-        }
-        if (bound && is_accessed_) {
-            index = fmt::format("twin_inner_index(twin_item, {}, {}, {})",
-                                rewrite_.add_site(subscript.getBeginLoc(), *bound), index, bound->size);
+            index = bound ? bounded_index(rewrite_, subscript, *bound)
+                          : fmt::format("({})", rewrite_.source.text(subscript.getIdx()));
         }
         place->steps.push_back(fmt::format("(ptrdiff_t){} * {}", index, size));
         return place;
@@ -151,6 +155,16 @@ void note_order(Rewrite& rewrite, const clang::Stmt& node, const Shape& shape, c
 
 std::optional<Place> place_of(Rewrite& rewrite, const clang::Expr* lvalue, bool is_accessed) {
     return PlaceFinder{rewrite, is_accessed}.of(lvalue);
+}
+
+void bound_atomic_index(Rewrite& rewrite, const clang::Stmt& node) {
+    if (!rewrite.usage.leads_to_atomic(&node)) {
+        return;
+    }
+    const auto& subscript = cast<clang::ArraySubscriptExpr>(node);
+    if (const std::optional<twin::Site> bound = inner_bound(rewrite.ast, subscript.getBase())) {
+        rewrite.source.replace(subscript.getIdx(), bounded_index(rewrite, subscript, *bound));
+    }
 }
 
 Place place_behind(Rewrite& rewrite, const clang::Expr* pointer) {

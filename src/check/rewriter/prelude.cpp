@@ -161,8 +161,9 @@ std::string assemble(Rewrite& rewrite, const twin::Expansion& expansion) {
     for (const std::string& name : expansion.assumed_unset) {
         is_misjudged += fmt::format(" || defined({})", name);
     }
-    return fmt::format("#if {}\n__kernel void twin_misjudged(int unused) {{}}\n#else\n{}{}#endif\n",
-                       is_misjudged, make_prelude(rewrite), with_optional_unrolling(rewrite.source.result()));
+    return fmt::format("{}#if {}\n__kernel void twin_misjudged(int unused) {{}}\n#else\n{}{}#endif\n",
+                       twin::answer_questions(expansion.assumed_unset), is_misjudged, make_prelude(rewrite),
+                       with_optional_unrolling(rewrite.source.result()));
 }
 
 } // namespace cleat::check::rewriter

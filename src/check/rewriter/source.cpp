@@ -50,6 +50,19 @@ std::size_t Source::after(const clang::Stmt& statement) const {
     return next != std::string_view::npos && original()[next] == ';' ? next + 1 : end;
 }
 
+std::size_t Source::after(const clang::VarDecl& variable) const {
+    const std::string_view text = original();
+    int depth = 0; // the name itself may stand in parentheses
+    std::size_t at = before(variable.getLocation());
+    for (; depth > 0 || (text.at(at) != ',' && text.at(at) != ';'); ++at) {
+        const char letter = text.at(at);
+        at = letter == '"' || letter == '\'' || letter == '#' ? end_of_literal(text, at) : at;
+        depth += letter == '(' || letter == '[' || letter == '{' ? 1 : 0;
+        depth -= depth > 0 && (letter == ')' || letter == ']' || letter == '}') ? 1 : 0;
+    }
+    return at;
+}
+
 clang::SourceLocation Source::location(std::size_t offset) const {
     const clang::SourceManager& files = ast_.getSourceManager();
     return files.getComposedLoc(files.getMainFileID(), static_cast<unsigned>(offset));

@@ -18,6 +18,9 @@ public:
 
     /// The offset after a statement and its semicolon.
     std::size_t after(const clang::Stmt& statement) const;
+
+    /// The offset of the comma or semicolon that ends a declarator, with its attributes and its initializer.
+    std::size_t after(const clang::VarDecl& variable) const;
     clang::SourceLocation location(std::size_t offset) const;
 
     using Edits::replace;

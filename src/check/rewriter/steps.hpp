@@ -8,6 +8,7 @@ namespace cleat::check::rewriter {
 
 // The steps, in their order.
 void track_origins(Rewrite& rewrite, const clang::Stmt& node);             // origins.cpp
+void bound_atomic_index(Rewrite& rewrite, const clang::Stmt& node);        // places.cpp
 void check_access(Rewrite& rewrite, const clang::Stmt& node);              // accesses.cpp
 void follow_flaws(Rewrite& rewrite, const clang::Stmt& node);              // operations.cpp
 void check_builtin(Rewrite& rewrite, const clang::CallExpr& call);         // builtins.cpp

@@ -48,6 +48,8 @@ Usage::Usage(const Program& program) {
                 for (const clang::Expr* argument : cast<clang::CallExpr>(parent).arguments()) {
                     note_printed(argument);
                 }
+            } else if (starts_with(builtin_name(parent), "atom")) {
+                note_atomic(cast<clang::CallExpr>(parent).getArg(0));
             }
             for (const clang::Stmt* child : parent.children()) {
                 if (child != nullptr && discards(parent, child, is_discarded(&parent))) {
@@ -55,6 +57,20 @@ Usage::Usage(const Program& program) {
                 }
             }
         });
+    }
+}
+
+void Usage::note_atomic(const clang::Expr* pointer) {
+    const clang::Expr* part = addressed_lvalue(*pointer->IgnoreParenCasts());
+    while (part != nullptr) {
+        part = part->IgnoreParens();
+        if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(part)) {
+            atomic_subscripts_.insert(subscript);
+            part = addressed_lvalue(*subscript->getBase()->IgnoreParens());
+        } else {
+            const auto* member = dyn_cast<clang::MemberExpr>(part);
+            part = member != nullptr && !member->isArrow() ? member->getBase() : nullptr;
+        }
     }
 }
 

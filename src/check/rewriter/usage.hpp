@@ -15,14 +15,21 @@ public:
     /// Whether a subscript, a * or a -> follows this pointer at once.
     bool is_dereferenced(const clang::Stmt* pointer) const { return dereferenced_.contains(pointer); }
 
+    /// Whether a subscript helps to choose the element whose address an atomic gets.
+    bool leads_to_atomic(const clang::Stmt* subscript) const {
+        return atomic_subscripts_.contains(subscript);
+    }
+
     /// Whether printf needs this string as it is.
     bool is_printed(const clang::Stmt* string) const { return printed_.contains(string); }
 
 private:
     void note_printed(const clang::Expr* argument);
+    void note_atomic(const clang::Expr* pointer);
 
     std::set<const clang::Stmt*> discarded_;
     std::set<const clang::Stmt*> dereferenced_;
+    std::set<const clang::Stmt*> atomic_subscripts_;
     std::set<const clang::Stmt*> printed_;
 };
 

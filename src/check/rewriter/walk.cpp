@@ -58,6 +58,7 @@ void rewrite_node(Rewrite& rewrite, const clang::Stmt* node, std::set<const clan
     }
     redirect_name(rewrite, *node);
     track_origins(rewrite, *node);
+    bound_atomic_index(rewrite, *node);
     check_access(rewrite, *node);
     follow_flaws(rewrite, *node);
     if (!builtin_name(*node).empty()) {

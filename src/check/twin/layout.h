@@ -112,6 +112,9 @@ enum {
     twin_hash_bits = 8
 };
 
+// In place of a hash, an atomic has the site plus 1 of a plain store that its group made before a barrier.
+enum { twin_store_site_shift = twin_hash_shift, twin_store_site_bits = twin_hash_bits };
+
 enum {
     twin_stores,
     twin_stores_same, // the value that was there

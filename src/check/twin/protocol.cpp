@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <sstream>
+
 namespace cleat::check::twin {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, macros, address_bits, copies_tails)
@@ -22,6 +24,23 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramVariables, bytes, cells, users)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Twin, error, source, objects, sites, uses, value_sizes, group_bytes,
                                    limits, weakenings, variables, own_mark_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dialect, unit, expansions, kernel, selection)
+
+std::string question_prefix(std::string_view question) {
+    return "twin_asks" + std::string{question} + "_";
+}
+
+std::string answer_questions(const std::vector<std::string>& names) {
+    std::ostringstream text;
+    for (const std::string& name : names) {
+        for (const std::string_view question : compiler_questions) {
+            if (const std::string prefix = question_prefix(question); name.starts_with(prefix)) {
+                text << "#ifdef " << question << "\n#if " << question << "(" << name.substr(prefix.size())
+                     << ")\n#define " << name << " 1\n#endif\n#endif\n";
+            }
+        }
+    }
+    return text.str();
+}
 
 std::uint64_t local_shadow_bytes(std::uint64_t size, std::uint32_t traits) {
     const std::uint64_t padded = (size + 15) / 16 * 16;

@@ -1,6 +1,7 @@
 // What the checked process and the rewriter say to each other. A twin is one kernel with checks in it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -11,6 +12,15 @@ namespace cleat::check::twin {
 
 /// Macros of a device's compiler, with their values.
 using Macros = std::map<std::string, std::string>;
+
+/// What `#if` can ask a compiler. Each question stands for a macro, such as twin_asks__has_builtin_NAME, so
+/// that the device's compiler answers it as it does `defined`.
+inline constexpr std::array<std::string_view, 4> compiler_questions{"__has_builtin", "__has_attribute",
+                                                                    "__has_feature", "__has_extension"};
+std::string question_prefix(std::string_view question);
+
+/// Directives that define those of the names that stand for a question whose answer is yes.
+std::string answer_questions(const std::vector<std::string>& names);
 
 /// The device's dialect of OpenCL C.
 struct Dialect {

@@ -150,3 +150,18 @@ __kernel void inner_arrays(__global List* in, __global int* out, int one) {
     sum += in[0].items[3 * one];   // out-of-bounds
     out[get_global_id(0)] = sum + in_row(cube[0], 4 * one);
 }
+
+typedef struct {
+    int total;
+    int bins[3];
+} Tally;
+
+__kernel void atomics_leave_their_rows(__global Tally* out, int one) {
+    __local int counts[8][8];
+    counts[get_local_id(0) / 8][get_local_id(0) % 8] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_inc(&counts[1][6 + one]);
+    atomic_inc(&counts[1][7 + one]); // out-of-bounds
+    atomic_inc(&out[one].bins[1 + one]);
+    atomic_inc((volatile __global uint*)&out->bins[2 + one]); // out-of-bounds
+}

@@ -118,3 +118,25 @@ __kernel void own_element_before_the_wait(__global const int* in, __global int* 
     out[get_global_id(0)] = scratch[get_local_id(0)];           // data-race
     wait_group_events(1, &copied);
 }
+
+// The buffer holds zeros already, and the finding still names the store.
+__kernel void cleared_again(__global int* out, __global int* state) {
+    if (get_global_id(0) == 0) {
+        out[0] = 0;   // data-race
+        state[0] = 0; // data-race
+    }
+    atomic_inc(out); // data-race
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    atomic_max(state, 1); // data-race
+}
+
+__kernel void float_sum_cleared_without_barrier(int one) {
+    volatile __local uint sum;
+    if (get_local_id(0) == 0) {
+        sum = 0; // data-race
+    }
+    uint seen;
+    do {
+        seen = sum;
+    } while (atomic_cmpxchg(&sum, seen, as_uint(as_float(seen) + one)) != seen); // data-race
+}

@@ -96,3 +96,32 @@ __kernel void lane_stored(__global int4* spare) {
     position.xyz = 1;
     spare[get_global_id(0)] = position; // uninitialized-read
 }
+
+Pair half_made(int first) {
+    Pair pair;
+    pair.first = first;
+    return pair; // uninitialized-read
+}
+
+__kernel void inside_expressions(__global const int* in, __global int* out) {
+    const int id = get_global_id(0);
+    out[id] = half_made(id).second.y;
+    int never;
+    out[id] = ({ 1 + never; });                                     // uninitialized-read
+    int cells[4] __attribute__((aligned(16))), cell = cells[in[1]]; // uninitialized-read
+    out[id] = cell;
+    for (int counts[2], turn = 0; turn < 2; turn++) {
+        out[id] = counts[turn]; // uninitialized-read
+    }
+}
+
+__kernel void masked_but_not_built_up(__global const int* in, __global const int* fresh, __global int* out) {
+    const int id = get_global_id(0);
+    int all_small;
+    all_small &= in[id] < 100; // uninitialized-read
+    out[id] = all_small;
+    int bits = fresh[id]; // uninitialized-read
+    bits >>= 2;
+    bits = bits & 0xff;
+    out[id] = bits;
+}

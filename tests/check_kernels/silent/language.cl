@@ -119,3 +119,20 @@ __kernel void computed_coordinates(__read_only image2d_t picture, sampler_t raw,
     int id = get_global_id(0);
     out[get_global_id(0)] = read_imagef(picture, raw, pixel_of(id++)).y;
 }
+
+__attribute__((const, noinline)) __global const int* row_of(__global const int* table, int row) {
+    return table + 8 * row;
+}
+
+__attribute__((noinline)) __attribute__((pure)) __global const int* after(__global const int* pointer) {
+    return pointer + 1;
+}
+
+__kernel void functions_without_effects(__global const int* in, __global int* out) {
+#pragma OPENCL FP_CONTRACT OFF
+#pragma unroll
+    for (int turn = 0; turn < 2; turn++) {
+        const int id = get_global_id(0);
+        out[id] += as_int(0.1f * row_of(in, id / 8)[id % 8] - 0.3f * *after(in + turn)) % 1000;
+    }
+}

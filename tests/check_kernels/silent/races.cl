@@ -62,3 +62,30 @@ __kernel void copies_that_overlap_work(__global const int* in, __global int* out
     wait_group_events(1, &copied);
     tiles[0][lane] = beside;
 }
+
+__kernel void float_sums(volatile __global uint* out) {
+    volatile __local uint sum;
+    if (get_local_id(0) == 0) {
+        sum = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint seen;
+    do {
+        seen = sum;
+    } while (atomic_cmpxchg(&sum, seen, as_uint(as_float(seen) + 1)) != seen);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    do {
+        seen = *out;
+    } while (atomic_cmpxchg(out, seen, as_uint(as_float(seen) + as_float(sum))) != seen);
+}
+
+__kernel void lock_that_is_read_first(volatile __global int* state, __global int* out) {
+    for (int turns = get_local_id(0) == 0 ? 2 : 0; turns > 0;) {
+        if (*state == 0 && atomic_cmpxchg(state, 0, 1) == 0) {
+            atomic_xchg(out, atomic_or(out, 0) + 1);
+            mem_fence(CLK_GLOBAL_MEM_FENCE);
+            *state = 0;
+            turns--;
+        }
+    }
+}

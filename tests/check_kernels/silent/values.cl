@@ -141,3 +141,13 @@ __kernel void padding_copied_as_words(__global int* spare, __global int* out) {
     atomic_xchg(spare + id, view.words[1] | ((int*)&plain)[1] | ((__local int*)(cells + get_local_id(0)))[1]);
     out[id] = view.words[0];
 }
+
+__kernel void declared_together(__global const int* in, __global int* out) {
+    const int id = get_global_id(0);
+    float cosine, sine = sincos(0.0f, &cosine), both[2] = {sine, cosine}, sum = both[0] + both[in[1]];
+    char text[] = ",;)", (*whole)[4] = &text, rest[2] __attribute__((aligned(2)));
+    __global const int *starts[2], *last = (starts[1] = in + 1);
+    Pair pair;
+    pair.first = rest[0] = id;
+    out[id] = sum + (*whole)[id % 4] + rest[0] + *last + moved(pair, 0).first + ({ cosine + 1; });
+}
