@@ -1,5 +1,6 @@
 """The report says how far the checks reached, and how to get further."""
 import os
+import signal
 import subprocess
 import sys
 
@@ -52,6 +53,19 @@ def test_a_crash_of_the_compiler_names_the_kernel_and_the_way_past_it(on_slow_co
     assert "not checked: 'copy', 'set' (left out by --kernel)" in done.stderr
 
 
+def test_a_crash_in_a_twin_is_not_blamed_on_the_kernels_around_it(scenarios):
+    done = check(scenarios, "one_of_three_crashes", options=BOUNDS)
+    assert unchecked(done)["k"] == "the process ended while it ran with its checks"
+    assert "run that kernel with no checks inside: add --kernel '!k'\n" in done.stderr
+
+
+@pytest.mark.parametrize("options", [HOST, BOUNDS], ids=["host", "twin"])
+def test_a_kernel_may_first_be_used_on_the_drivers_only_thread(scenarios, options):
+    done = check("timeout", "100", scenarios, "first_use_in_a_callback", options=options,
+                 env={"POCL_MAX_PTHREAD_COUNT": "1", "CLEAT_NO_CACHE": "1"})
+    assert (done.returncode, done.findings, unchecked(done)) == (0, [], {}), done.stderr
+
+
 @pytest.mark.parametrize("patterns, left_out", [
     (["k"], ["set"]), (["s*"], ["k"]), (["!s?t"], ["set"]), (["k", "set"], []), (["*", "!k"], ["k"]),
     (["!other"], []), (["other"], ["k", "set"])])
@@ -74,6 +88,8 @@ def test_kernels_of_one_name_count_apart_unless_they_are_the_same(scenarios):
     done = check("sh", "-c", '"$0" one_name_for_all; "$0" one_name_for_all', scenarios, options=BOUNDS)
     assert done.report["kernels"] == ["k", "k"]
     assert "no findings; 2 of 2 kernels checked" in done.stderr
+    done = check(scenarios, "one_name_for_all", options=[*BOUNDS, "--kernel", "!k"])
+    assert "not checked: 2 kernels called 'k' (left out by --kernel)" in done.stderr
 
 
 def test_each_path_to_a_launch_has_its_finding_and_they_print_as_one(scenarios):
@@ -111,6 +127,15 @@ def test_a_cache_that_a_native_run_filled_gets_advice(scenarios, tmp_path):
                  env={"CLEAT_CACHE_DIR": str(tmp_path / "cache")})
     assert unchecked(done) == {"k": "loaded from a binary"}
     assert "help: if the program keeps a cache of binaries, empty it once" in done.stderr
+    done = check(scenarios, "cached_binary", options=BOUNDS, cwd=tmp_path, env={"CLEAT_NO_CACHE": "1"})
+    assert "empty it before each run" in done.stderr
+
+
+def test_a_struct_of_unknown_size_weakens_the_hosts_checks(scenarios):
+    assert check(scenarios, "struct_argument").report["weakened"] == []
+    done = check(scenarios, "struct_argument", env={"CLEAT_REWRITER_SECONDS": "0", "CLEAT_NO_CACHE": "1"})
+    assert done.report["weakened"] == [
+        {"kernel": "k", "check": "host", "reason": "the size of struct Pair is not known"}]
 
 
 def test_the_gaps_between_thousands_of_rows_are_known(scenarios):
@@ -137,6 +162,13 @@ def test_an_unchecked_kernel_weakens_the_one_that_reads_its_output(scenarios):
         "reason": "all of 'from' counts as written: an unchecked kernel may have written it"}]
 
 
+@pytest.mark.parametrize("step", ["rectangle", "native", "gate"])
+def test_lost_marks_weaken_the_kernel_that_reads_a_copy(scenarios, step):
+    done = check(scenarios, "marks_get_lost", options=MARKS, env={"STEP": step})
+    assert [(entry["kernel"], entry["check"]) for entry in done.report["weakened"]] == [
+        ("copy", "uninitialized")], done.stderr
+
+
 def test_other_threads_work_while_a_twin_compiles(on_slow_compiler, tmp_path):
     with subprocess.Popen([CLEAT, "check", *BOUNDS, "--", on_slow_compiler, "work_beside_a_build"], text=True,
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
@@ -158,11 +190,22 @@ def test_a_launch_that_never_ends_is_named_when_the_program_is_stopped(scenarios
     assert check(scenarios, "stopped", options=options).findings == []
 
 
+def test_a_launch_that_never_ends_is_named_when_the_program_outlives_ctrl_c(scenarios):
+    with subprocess.Popen([CLEAT, "check", *HOST, "--", scenarios, "deaf_to_interrupts"], text=True,
+                          stderr=subprocess.PIPE, env={**os.environ, **with_sanitizer({})}) as running:
+        announcement = running.stderr.readline()
+        running.send_signal(signal.SIGTERM)
+        assert announcement.startswith("cleat check: kernel 'k' has not ended after")
+        assert "warning[long-kernel]" in running.stderr.read()
+
+
 def test_a_program_that_gives_up_on_a_failed_call_has_no_leaks(scenarios):
     done = check(scenarios, "gives_up", "faulty")
     assert rules_of(done) == ["api-error"]
     assert "objects left at exit in 1 of 1 process (it gave up on a call that failed)" in done.stderr
     assert rules_of(check(scenarios, "gives_up")) == ["api-error", "leak", "leak"]
+    assert rules_of(check(scenarios, "gives_up_on_a_format")) == ["api-error"]
+    assert rules_of(check(scenarios, "last_release_fails")) == ["api-error", "leak", "leak"]
 
 
 def test_pyopencl_may_look_for_its_attributes_among_the_kernels():

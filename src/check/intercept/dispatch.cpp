@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 namespace cleat::check {
 namespace {
 
@@ -52,25 +50,46 @@ bool is_about_held_event(const Call& call) {
            call.objects[0]->references > 0;
 }
 
+/// Whether an argument disagrees with a size that only our Clang has told.
+bool contradicts_study(const Kernel& kernel, const Call& call) {
+    const auto index = call.get<cl_uint>("arg_index");
+    if (call.api() != Api::clSetKernelArg || index >= kernel.parameters.size()) {
+        return false;
+    }
+    const Parameter& parameter = kernel.parameters[index];
+    return parameter.element_size == 0 && parameter.value_size != 0 &&
+           parameter.value_size != call.get<std::size_t>("arg_size");
+}
+
 /// That can take a run of the rewriter, so it waits until the program shows that it means to use the kernel.
-void study_kernel_once(Session& session, const Call& call) {
+void study_kernel(Session& session, const Call& call) {
     const auto kernel = [&] {
         const auto lock = session.model().lock();
         auto found = std::static_pointer_cast<Kernel>(
             session.model().find(ObjectKind::kernel, call.get<void*>("kernel")));
-        return found && found->is_alive() && !std::exchange(found->is_studied, true) ? found : nullptr;
+        return found && found->is_alive() ? found : nullptr;
     }();
-    if (kernel && !lacks_answers()) {
+    if (!kernel || lacks_answers()) {
+        return;
+    }
+    const auto study = [&](Study depth) {
+        kernel->study = depth;
         for (const auto& instrument : session.instruments()) {
-            instrument->study(*kernel);
+            instrument->study(*kernel, depth);
         }
+    };
+    if (kernel->study == Study::none) {
+        study(Study::quick);
+    }
+    if (kernel->study == Study::quick && contradicts_study(*kernel, call)) {
+        study(Study::thorough);
     }
 }
 
 void adapt(Session& session, Call& call) {
     static const AdapterTable adapters = make_adapter_table();
     if (call.api() == Api::clSetKernelArg || call.api() == Api::clSetKernelArgSVMPointer) {
-        study_kernel_once(session, call);
+        study_kernel(session, call);
     }
     {
         const auto lock = session.model().lock();
@@ -90,13 +109,12 @@ void adapt(Session& session, Call& call) {
 void note_whether_it_goes_on(Model& model, const Call& call) {
     Counter& gave_up = model.reporter().journal().counter(gave_up_counter);
     const bool has_failed = call.status() != CL_SUCCESS;
-    if (has_failed == (gave_up.load(std::memory_order_relaxed) != 0)) {
+    if (has_failed == (gave_up.load(std::memory_order_relaxed) != 0) || call.signature().releases) {
         return;
     }
     const bool only_asks = call.signature().name.starts_with("clGet");
     if (has_failed ? !only_asks || !call.failure_is_expected
-                   : !only_asks && !call.signature().releases && call.api() != Api::clFinish &&
-                         call.api() != Api::clFlush) {
+                   : !only_asks && call.api() != Api::clFinish && call.api() != Api::clFlush) {
         gave_up = has_failed ? 1 : 0;
     }
 }

@@ -46,13 +46,16 @@ Parameter describe_parameter(cl_kernel handle, cl_uint index) {
                         .address_space = number(cl_uint{}, CL_KERNEL_ARG_ADDRESS_QUALIFIER)};
     parameter.element_size = element_size_of(parameter.type);
     const auto access = number(cl_uint{}, CL_KERNEL_ARG_ACCESS_QUALIFIER);
-    parameter.image_access =
-        parameter.type.find("image") != std::string::npos && parameter.type.ends_with("_t") ? access : 0;
+    const auto qualifiers = number(cl_bitfield{}, CL_KERNEL_ARG_TYPE_QUALIFIER);
+    parameter.is_sampler = parameter.type == "sampler_t";
+    // A typedef hides an image's type, and not its access qualifier.
+    const bool is_image = access != CL_KERNEL_ARG_ACCESS_NONE && !parameter.type.ends_with('*') &&
+                          parameter.element_size == 0 && (qualifiers & CL_KERNEL_ARG_TYPE_PIPE) == 0;
+    parameter.image_access = is_image ? access : 0;
     if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         parameter.value_size = parameter.element_size;
     }
-    const bool is_const =
-        (number(cl_bitfield{}, CL_KERNEL_ARG_TYPE_QUALIFIER) & CL_KERNEL_ARG_TYPE_CONST) != 0;
+    const bool is_const = (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
     if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) {
         parameter.use = Use::writes;
     } else if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || is_const ||
@@ -190,7 +193,7 @@ std::shared_ptr<Object> object_of_argument(const Model& model, const Call& call)
         const auto& object = model.find(kind, handle);
         return object && object->is_alive();
     };
-    if (parameter.type == "sampler_t") {
+    if (parameter.is_sampler) {
         return is_live(ObjectKind::memory) ? nullptr : model.find(ObjectKind::sampler, handle);
     }
     if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE || is_live(ObjectKind::sampler)) {
@@ -229,8 +232,7 @@ bool set_familiar_argument(Model& model, const Word* arguments, const void* call
             if (other_memory && !(is_buffer(*other_memory) && is_buffer(*argument->object))) {
                 return false;
             }
-        } else if (parameter.address_space != CL_KERNEL_ARG_ADDRESS_PRIVATE ||
-                   parameter.type.ends_with("sampler_t") ||
+        } else if (parameter.address_space != CL_KERNEL_ARG_ADDRESS_PRIVATE || parameter.is_sampler ||
                    (parameter.value_size != 0 && parameter.value_size != size) ||
                    looks_mistyped(parameter, *argument, {value, size})) {
             return false;

@@ -70,8 +70,7 @@ cl_int Launcher::launch(const Command& command, const Submission& submission, co
         }
         Memory& memory = *kernel.arguments[index].memory();
         if (marks_.has_gaps(memory)) {
-            const auto model_lock = model_.lock();
-            memory.root().doubt = "an unchecked kernel may have written it";
+            marks_.doubt(memory, "an unchecked kernel may have written it");
         }
         Marks::forget(memory);
     }
@@ -221,8 +220,7 @@ void Launcher::note_doubts(const BuiltTwin& built, const Command& command,
         std::string_view& doubt = memory->root().doubt;
         const bool loses_marks = std::ranges::count(had_gaps, memory) > 0 && !Marks::excuse_of(*memory);
         if (loses_marks) {
-            doubt = command.stamp.is_gated() ? "it was used behind a user event"
-                                             : "it was used on a second device, or its marks found no room";
+            doubt = why_marks_are_lost(command);
         }
         if (loses_marks || (object.is_read && !doubt.empty())) {
             model_.reporter().weakened(

@@ -49,6 +49,11 @@ bool lies_inside(const Region& region) {
 
 } // namespace
 
+std::string_view why_marks_are_lost(const Command& command) {
+    return command.stamp.is_gated() ? "it was used behind a user event"
+                                    : "it was used on a second device, or its marks found no room";
+}
+
 Marks::Marks(Model& model, Results& results)
     : model_{model}, results_{results}, epoch_{std::make_shared<std::atomic<std::uint64_t>>(0)} {
     model.add_rule(std::make_unique<TrackWatch>(epoch_));
@@ -58,9 +63,17 @@ void Marks::forget(Memory& memory) {
     memory.root().attachment.reset();
 }
 
+void Marks::doubt(Memory& memory, std::string_view why) {
+    const auto lock = model_.lock();
+    memory.root().doubt = why;
+}
+
 std::shared_ptr<Marks::Shadow> Marks::find(Memory& memory) {
     auto shadow = std::static_pointer_cast<Shadow>(memory.root().attachment);
     if (shadow && (shadow->epoch != *epoch_ || shadow->complete_after == shadow->changes)) {
+        if (shadow->complete_after != shadow->changes) {
+            doubt(memory, written_by_unknown_call);
+        }
         forget(memory);
         return nullptr;
     }
@@ -88,6 +101,9 @@ cl_mem Marks::shadow_for(Memory& memory, Sequence& sequence) {
     // Behind a user event, the write may be yet to come. Two devices would each keep a copy of the shadow.
     if (!is_plain_buffer(memory) || sequence.command().stamp.is_gated() ||
         (shadow && shadow->device != queue.device.handle)) {
+        if (shadow) {
+            doubt(root, why_marks_are_lost(sequence.command()));
+        }
         forget(root);
         return nullptr;
     }
@@ -193,6 +209,8 @@ void Marks::mirror(Command& command, Sequence& sequence) try {
         } else if (has_target && command.kind == Command::Kind::copy &&
                    mirror_copy(command, sequence, *source)) {
             return;
+        } else if (has_target && command.kind == Command::Kind::copy) {
+            doubt(*command.target->memory, "a copy into it could not take along which bytes are written");
         }
     }
     if (const auto target = has_target ? find(*command.target->memory) : nullptr;
@@ -204,6 +222,7 @@ void Marks::mirror(Command& command, Sequence& sequence) try {
     }
 } catch (const CannotCheck&) {
     if (command.target && command.target->memory) {
+        doubt(*command.target->memory, why_marks_are_lost(command));
         forget(*command.target->memory);
     }
 }

@@ -10,6 +10,9 @@
 
 namespace cleat::check::kernels {
 
+/// For Memory::doubt, where a command's buffer can have no shadow.
+std::string_view why_marks_are_lost(const Command& command);
+
 class Marks {
 public:
     Marks(Model& model, Results& results);
@@ -26,6 +29,9 @@ public:
 
     void launched(Memory& memory, const Writer& writer);
     static void forget(Memory& memory);
+
+    /// Notes why bytes that may be unwritten now count as written. The text must last.
+    void doubt(Memory& memory, std::string_view why);
 
     /// Mirrors a command that is no launch, before the driver gets it.
     void mirror(Command& command, Sequence& sequence);

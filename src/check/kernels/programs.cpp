@@ -41,6 +41,8 @@ void tell_parameters(const Twins::Draft& draft, Kernel& kernel) {
             parameter.is_surely_read = object.is_read;
             parameter.use =
                 parameter.use == Use::unknown && object.is_written ? Use::may_write : parameter.use;
+        } else {
+            parameter.is_sampler = true;
         }
     }
 }
@@ -82,7 +84,13 @@ void Programs::built(const std::shared_ptr<Program>& program) {
     for (const auto& input : program->inputs) {
         inputs.push_back(twins_of(*input)->source());
     }
-    std::shared_ptr<void> twins = std::make_shared<Twins>(sources_.of(*program, inputs), sources_, rewriter_);
+    ProgramSource source = sources_.of(*program, inputs);
+    for (cl_device_id device : program->devices) {
+        if (program->context) {
+            sources_.prepare(source, {static_cast<cl_context>(program->context->handle), device});
+        }
+    }
+    std::shared_ptr<void> twins = std::make_shared<Twins>(std::move(source), sources_, rewriter_);
     const std::lock_guard lock{mutex_};
     program->attachment.swap(twins);
 }
@@ -95,13 +103,15 @@ void Programs::destroyed(Object& object) {
     }
 }
 
-void Programs::study(Kernel& kernel) {
+void Programs::study(Kernel& kernel, Study depth) {
     if (!kernel.context || kernel.program->devices.empty()) {
         return;
     }
     const Target target{static_cast<cl_context>(kernel.context->handle), kernel.program->devices.front()};
-    tell_parameters(twins_of(*kernel.program)
-                        ->draft(target, kernel.name, selection_for(kernel).value_or(twin::Selection{})),
+    const std::shared_ptr<Twins> twins = twins_of(*kernel.program);
+    const twin::Selection selection = selection_for(kernel).value_or(twin::Selection{});
+    tell_parameters(depth == Study::thorough ? twins->confirmed_draft(target, kernel.name, selection)
+                                             : twins->draft(target, kernel.name, selection),
                     kernel);
 }
 

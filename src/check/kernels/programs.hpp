@@ -15,7 +15,7 @@ public:
 
     void built(const std::shared_ptr<Program>& program) override;
     void destroyed(Object& object) override;
-    void study(Kernel& kernel) override;
+    void study(Kernel& kernel, Study depth) override;
     void returned(const Call& call) override;
 
     std::shared_ptr<Twins> twins_of(Program& program);

@@ -120,6 +120,14 @@ void Sources::remember(std::string_view binary, const ProgramSource& source, Tar
     return; // a later run then says that it has no source
 }
 
+void Sources::prepare(const ProgramSource& source, Target target) try {
+    for (const auto& unit : source.units) {
+        dialect_of(*unit, target);
+    }
+} catch (const CannotCheck&) {
+    return; // each kernel then gets this reason
+}
+
 twin::Dialect Sources::dialect_of(const SourceUnit& unit, Target target) {
     const std::lock_guard lock{dialects_mutex_};
     return dialects_.of(target, unit.unit.options);

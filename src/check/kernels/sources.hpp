@@ -32,10 +32,14 @@ public:
     ProgramSource of(const Program& program, const std::vector<ProgramSource>& inputs);
     void remember(std::string_view binary, const ProgramSource& source, Target target);
 
+    /// Asks the device for its macros while the program waits for a build anyway. The kernels may first be
+    /// used in a callback, where a wait for the device would never end.
+    void prepare(const ProgramSource& source, Target target);
+
     /// A request for a twin, without its kernel and selection. Throws CannotCheck.
     twin::Request request(const ProgramSource& source, Target target);
 
-    /// After a twin failed to build: whether the source has tested a macro that the device does have.
+    /// Where a twin is in doubt: whether the source has tested a macro that the device does have.
     bool reconsider(const ProgramSource& source, Target target);
 
 private:

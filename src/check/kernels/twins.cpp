@@ -82,6 +82,17 @@ Twins::Draft Twins::draft(Target target, const std::string& kernel, twin::Select
     return rewritten(target, kernel, selection)->draft;
 }
 
+Twins::Draft Twins::confirmed_draft(Target target, const std::string& kernel, twin::Selection selection) try {
+    while (true) {
+        const std::shared_ptr<Entry> entry = rewritten(target, kernel, selection);
+        if (!entry->draft.rests_on_guess || !is_outdated(*entry, target)) {
+            return {entry->draft.twin};
+        }
+    }
+} catch (const CannotCheck&) {
+    return draft(target, kernel, selection);
+}
+
 BuiltTwin Twins::build(Entry& entry, const Command& command, Form form, Counter& compilations) {
     const std::lock_guard lock{entry.mutex};
     if (!entry.compiler) {

@@ -32,6 +32,9 @@ public:
     };
     Draft draft(Target target, const std::string& kernel, twin::Selection selection);
 
+    /// One that rests on no guess, which can take a run of a kernel on the device.
+    Draft confirmed_draft(Target target, const std::string& kernel, twin::Selection selection);
+
     /// A group's shadows go into global memory if they do not fit into local memory. Throws CannotCheck.
     BuiltTwin get(const Command& command, Form form, Counter& compilations);
 
@@ -51,7 +54,7 @@ private:
     /// The first twin that needs the buffer fills it.
     Shared<cl_mem> variables_for(const BuiltTwin& built, Target target);
 
-    /// Whether a twin that failed is outdated by what the device has now told of its macros.
+    /// Whether a twin in doubt is outdated by what the device has now told of its macros.
     bool is_outdated(const Entry& entry, Target target);
 
     const ProgramSource source_;

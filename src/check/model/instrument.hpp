@@ -40,8 +40,8 @@ public:
     /// After a successful build, compilation or link, and before the program's callback.
     virtual void built(const std::shared_ptr<Program>& /*program*/) {}
 
-    /// Before a kernel is given its first argument. It may add to what is known of the parameters.
-    virtual void study(Kernel& /*kernel*/) {}
+    /// It may add to what is known of a kernel's parameters.
+    virtual void study(Kernel& /*kernel*/, Study /*depth*/) {}
 
     /// Every command passes through here, and counts in the model once this has returned CL_SUCCESS.
     virtual cl_int submit(Command& /*command*/, const Submission& submission, const Forward& forward) {

@@ -14,6 +14,9 @@ namespace {
 void apply_copy(const Region& source, const Region& target) {
     const std::vector<Range> gaps = source.memory->root().written.gaps(source.extent);
     RangeSet& written = target.memory->root().written;
+    if (!source.memory->root().doubt.empty()) {
+        target.memory->root().doubt = "it has a copy of bytes that only count as written";
+    }
     if (!source.extent.is_contiguous() || !target.extent.is_contiguous()) { // a box counts as a whole
         std::uint64_t unwritten = 0;
         for (const Range gap : gaps) {
@@ -242,8 +245,7 @@ void Model::lose_track() {
     }
     for (const ObjectKind kind : {ObjectKind::memory, ObjectKind::svm}) {
         for (const auto& [handle, object] : objects_[static_cast<std::size_t>(kind)]) {
-            static_cast<Memory&>(*object).assume_written(
-                "a call that cleat cannot follow may have written it");
+            static_cast<Memory&>(*object).assume_written(written_by_unknown_call);
         }
     }
 }

@@ -107,6 +107,10 @@ struct Mapping {
     bool is_for_writing() const { return flags != CL_MAP_READ; }
 };
 
+/// For Memory::doubt, after Model::lose_track().
+inline constexpr std::string_view written_by_unknown_call =
+    "a call that cleat cannot follow may have written it";
+
 /// A buffer, sub-buffer, image, pipe or SVM allocation.
 struct Memory : Object {
     /// The object that owns the bytes: the buffer behind a sub-buffer or an image, or else this one.
@@ -173,6 +177,13 @@ enum class Use : std::uint8_t {
     writes ///< it has a plain store
 };
 
+/// How hard the instruments have looked at a kernel.
+enum class Study : std::uint8_t {
+    none,
+    quick,   ///< before its first argument is set; it may rest on a guess
+    thorough ///< before a finding rests on it
+};
+
 struct Parameter {
     std::string name; ///< empty, like the rest, where the driver does not tell
     std::string type; ///< "float*", "image2d_t"; typedefs are not resolved
@@ -180,6 +191,7 @@ struct Parameter {
     std::size_t element_size = 0; ///< of the value or what it points to; 0 unless a built-in number type
     std::size_t value_size = 0;   ///< of one that is passed by value; 0 where it is not known
     cl_kernel_arg_access_qualifier image_access = 0;
+    bool is_sampler = false;
     Use use = Use::unknown;
     bool is_surely_read = false; ///< the kernel's source has a read of it
     std::string_view label;      ///< "kernel 'scale' (through 'out')", which outlives the kernel
@@ -225,8 +237,8 @@ struct Kernel : Object {
     std::vector<Limits> limits;
 
     // Changing.
-    std::vector<Parameter> parameters; ///< the instruments add to them before the first argument is set
-    bool is_studied = false;           ///< they have
+    std::vector<Parameter> parameters; ///< the instruments add to them
+    Study study = Study::none;
     std::vector<Argument> arguments;
     bool reaches_svm = false; ///< through an argument or clSetKernelExecInfo
     bool was_launched = false;

@@ -1,5 +1,6 @@
 #include "check/report/collector.hpp"
 
+#include "base/cache_folder.hpp"
 #include "check/report/kernel_ledger.hpp"
 #include "check/report/leaks.hpp"
 #include "check/report/symbolizer.hpp"
@@ -18,9 +19,8 @@ namespace {
 
 using Time = std::chrono::steady_clock;
 
-void announce(const std::string& text, const Finding& finding) {
-    const std::vector<Frame> frames =
-        finding.sites.empty() ? std::vector<Frame>{} : own_frames(finding.sites.front());
+void announce(const std::string& text, const std::vector<Site>& sites) {
+    const std::vector<Frame> frames = sites.empty() ? std::vector<Frame>{} : own_frames(sites.front());
     std::fputs(
         fmt::format("cleat check: {}{}\n", text, frames.empty() ? "" : ", at " + place_of(frames.front()))
             .c_str(),
@@ -79,13 +79,14 @@ public:
     void still_running() override {
         compiler_wait_.watch(kernels_.is_compiling());
         unended_.note_living();
+        announce_hang();
         constexpr std::chrono::seconds patience{2}; // a short run gets its report alone
         for (; announced_ < occurrences_.size() && Time::now() - occurrences_[announced_].arrived > patience;
              ++announced_) {
             const Finding& finding = occurrences_[announced_].record.finding;
             if (finding.severity != Severity::note && !suppressions_.hides(finding) &&
                 headlines_.insert(fault_of(finding)).second) {
-                announce(headline_of(finding), finding);
+                announce(headline_of(finding), finding.sites);
             }
         }
         for (Creation& creation : creations_) {
@@ -98,10 +99,12 @@ public:
                 !suppressions_.hides(finding)) {
                 announce(fmt::format("a leak may be growing: {} not released so far",
                                      live.describe(creation.record.noun)),
-                         finding);
+                         finding.sites);
             }
         }
     }
+
+    void interrupted() override { interrupted_at_ = interrupted_at_.value_or(Time::now()); }
 
     void ended(const std::vector<const JournalReader*>& processes, const ProgramEnd& end) override {
         report_.processes = processes.size();
@@ -109,13 +112,13 @@ public:
             report_.calls += process->counter(calls_counter);
             report_.processes_cut_short += process->counter(exiting_counter) == 0 ? 1U : 0U;
         }
-        report_.kernels = kernels_.outcomes();
+        report_.kernels = kernels_.outcomes(unended_);
         add_occurrences();
         for (Finding& finding : unended_.findings(end)) {
             symbolizer_.resolve(finding.sites.front());
             report_.findings.push_back(std::move(finding));
         }
-        add_leaks();
+        add_leaks(end);
         report_.suppressed = std::erase_if(
             report_.findings, [&](const Finding& finding) { return suppressions_.hides(finding); });
         report_.unused_suppressions = suppressions_.unused();
@@ -135,6 +138,25 @@ private:
         bool is_resolved = false;
         std::uint64_t announced_count = 0;
     };
+
+    /// A program that handles Ctrl-C itself, as Python does, stays in its wait for the kernel.
+    void announce_hang() {
+        constexpr std::chrono::seconds patience{1};
+        if (!interrupted_at_ || Time::now() - *interrupted_at_ < patience) {
+            return;
+        }
+        interrupted_at_.reset();
+        const std::vector<UnendedLaunches::Overdue> launches = unended_.overdue();
+        for (const auto& [process, launch, time] : launches) {
+            Site site = launch->site;
+            symbolizer_.resolve(site);
+            announce(fmt::format("kernel '{}' has not ended after {:.1f} s", launch->kernel, time.count()),
+                     {site});
+        }
+        if (!launches.empty()) {
+            announce("if the program does not stop, press Ctrl-\\ to end it and get the report", {});
+        }
+    }
 
     void note(const FactRecord& fact) {
         switch (fact.kind) {
@@ -177,10 +199,11 @@ private:
 
     /// A process that did not reach its exit had no chance to release anything, and one that gave up on an
     /// error had no reason to. Only growth counts there.
-    void add_leaks() {
-        const bool has_error = std::ranges::any_of(report_.findings, [&](const Finding& finding) {
-            return finding.severity == Severity::error && !suppressions_.hides(finding);
-        });
+    void add_leaks(const ProgramEnd& end) {
+        const bool has_failed =
+            end.status != 0 || std::ranges::any_of(report_.findings, [&](const Finding& finding) {
+                return finding.severity == Severity::error && !suppressions_.hides(finding);
+            });
         std::set<const JournalReader*> given_up;
         std::map<std::string, std::size_t> indexes;
         std::vector<std::pair<const CreationRecord*, LiveObjects>> leaks;
@@ -189,7 +212,7 @@ private:
             if (live.count == 0 || (creation.process->counter(exiting_counter) == 0 && !live.is_alarming())) {
                 continue;
             }
-            if (has_error && creation.process->counter(gave_up_counter) != 0 && !live.is_growing() &&
+            if (has_failed && creation.process->counter(gave_up_counter) != 0 && !live.is_growing() &&
                 !live.is_alarming()) {
                 given_up.insert(creation.process);
                 continue;
@@ -214,6 +237,7 @@ private:
     KernelLedger kernels_;
     UnendedLaunches unended_;
     CompilerWait compiler_wait_;
+    std::optional<Time::time_point> interrupted_at_;
     std::vector<Occurrence> occurrences_;
     std::map<std::pair<const JournalReader*, CounterId>, std::size_t> occurrence_indexes_;
     std::size_t announced_ = 0;
@@ -226,7 +250,7 @@ private:
 Report check_program(const std::vector<std::string>& command, Checks checks, const KernelChoice& choice,
                      Suppressions suppressions) {
     choice.pass_on();
-    Report report{.checks = checks};
+    Report report{.checks = checks, .keeps_sources = base::cache_folder().has_value()};
     Collector collector{report, suppressions};
     report.end = run_program(command, checks, collector);
     std::ranges::copy_if(choice.patterns, std::back_inserter(report.unused_patterns),

@@ -12,6 +12,21 @@ bool KernelLedger::Use::is_compiling() const {
     return static_cast<std::int64_t>(process->counter(record.compilations)) > 0;
 }
 
+std::uint64_t KernelLedger::Use::unread_launches() const {
+    const std::uint64_t made = process->counter(record.launches);
+    return made - std::min(made, process->counter(record.results));
+}
+
+const char* KernelLedger::Use::last_activity(const UnendedLaunches& unended) const {
+    const bool has_died = process->counter(exiting_counter) == 0;
+    // A late callback can leave the count of compilations up after the results have come.
+    if (is_compiling() && (process->counter(record.launches) == 0 || unread_launches() > 0 || has_died)) {
+        return "the driver compiled it";
+    }
+    return has_died && unread_launches() > 0 && unended.is_running(*process, record.name) ? "it ran"
+                                                                                          : nullptr;
+}
+
 void KernelLedger::add(const JournalReader& process, KernelRecord kernel) {
     Entry& entry = kernels_[{kernel.name, kernel.program}];
     entry.uses.push_back({&process, std::move(kernel)});
@@ -27,7 +42,17 @@ bool KernelLedger::is_compiling() const {
     });
 }
 
-std::vector<KernelOutcome> KernelLedger::outcomes() const {
+std::vector<KernelOutcome> KernelLedger::outcomes(const UnendedLaunches& unended) const {
+    // Where one kernel was seen at work, those that were queued around it are not to blame.
+    std::set<const JournalReader*> explained;
+    for (const auto& [key, entry] : kernels_) {
+        for (const Use& use : entry.uses) {
+            if (use.last_activity(unended) != nullptr) {
+                explained.insert(use.process);
+            }
+        }
+    }
+
     std::vector<KernelOutcome> outcomes;
     for (const auto& [key, entry] : kernels_) {
         KernelOutcome outcome{key.first, entry.unchecked};
@@ -35,17 +60,15 @@ std::vector<KernelOutcome> KernelLedger::outcomes() const {
         std::uint64_t launches = 0;
         std::uint64_t unread = 0;
         for (const Use& use : entry.uses) {
-            const std::uint64_t made = use.process->counter(use.record.launches);
-            const std::uint64_t lost = made - std::min(made, use.process->counter(use.record.results));
-            launches += made;
+            launches += use.process->counter(use.record.launches);
             was_accepted = was_accepted || use.process->counter(use.record.accepted) != 0;
-            // A late callback can leave the count of compilations up after the results have come.
-            if (use.is_compiling() && (made == 0 || lost > 0 || use.process->counter(exiting_counter) == 0)) {
-                outcome.unchecked.insert("the process ended while the driver compiled it with its checks");
-                outcome.was_cut_short = true;
-            } else if (lost > 0) {
-                unread += lost;
-                outcome.was_cut_short = outcome.was_cut_short || use.process->counter(exiting_counter) == 0;
+            if (const char* activity = use.last_activity(unended)) {
+                outcome.unchecked.insert(fmt::format("the process ended while {} with its checks", activity));
+                outcome.is_suspect = true;
+            } else if (use.unread_launches() > 0) {
+                unread += use.unread_launches();
+                outcome.is_suspect = outcome.is_suspect || (use.process->counter(exiting_counter) == 0 &&
+                                                            !explained.contains(use.process));
             }
         }
         if (unread > 0) {

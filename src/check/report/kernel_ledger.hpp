@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/report/report.hpp"
+#include "check/report/unended_launches.hpp"
 
 namespace cleat::check {
 
@@ -14,7 +15,7 @@ public:
     bool is_compiling() const;
 
     /// Once the program has ended. A launch whose results were not read leaves its kernel unchecked.
-    std::vector<KernelOutcome> outcomes() const;
+    std::vector<KernelOutcome> outcomes(const UnendedLaunches& unended) const;
 
 private:
     struct Use {
@@ -22,6 +23,10 @@ private:
         KernelRecord record;
 
         bool is_compiling() const;
+        std::uint64_t unread_launches() const;
+
+        /// What the driver was seen to do with the twin when the process ended; null for nothing.
+        const char* last_activity(const UnendedLaunches& unended) const;
     };
 
     struct Entry {

@@ -184,6 +184,7 @@ ProgramEnd run_program(const std::vector<std::string>& command, Checks checks, R
         siginfo_t arrived{};
         if (sigtimedwait(&awaited, &arrived, &pause) > 0 && arrived.si_signo != SIGCHLD) {
             end.was_interrupted = true;
+            listener.interrupted();
             if (arrived.si_code != SI_KERNEL) { // a terminal sends its signals to the program too
                 kill(child, arrived.si_signo);
             }

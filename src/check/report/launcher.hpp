@@ -25,6 +25,9 @@ public:
     /// Several times a second while the program runs.
     virtual void still_running() {}
 
+    /// cleat got a signal to end, and so did the program.
+    virtual void interrupted() {}
+
     /// With every process that called OpenCL.
     virtual void ended(const std::vector<const JournalReader*>& processes, const ProgramEnd& end) = 0;
 

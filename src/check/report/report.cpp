@@ -103,17 +103,22 @@ std::string place_of(const Frame& frame) {
 }
 
 std::vector<std::string> describe_unchecked(const Report& report) {
-    std::map<std::set<std::string>, std::vector<std::string_view>> kernels;
+    std::map<std::set<std::string>, std::map<std::string_view, std::size_t>> kernels;
     for (const KernelOutcome& kernel : report.kernels) {
         if (!kernel.unchecked.empty()) {
-            kernels[kernel.unchecked].push_back(kernel.name);
+            ++kernels[kernel.unchecked][kernel.name];
         }
     }
     std::vector<std::string> lines;
     lines.reserve(kernels.size());
-    for (const auto& [reasons, names] : kernels) {
+    for (const auto& [reasons, counts] : kernels) {
+        std::vector<std::string> names;
+        for (const auto& [name, count] : counts) {
+            names.push_back(count == 1 ? fmt::format("'{}'", name)
+                                       : fmt::format("{} kernels called '{}'", count, name));
+        }
         lines.push_back(
-            fmt::format("not checked: '{}' ({})", fmt::join(names, "', '"), fmt::join(reasons, "; ")));
+            fmt::format("not checked: {} ({})", fmt::join(names, ", "), fmt::join(reasons, "; ")));
     }
     return lines;
 }

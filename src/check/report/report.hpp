@@ -11,7 +11,7 @@ namespace cleat::check {
 struct KernelOutcome {
     std::string name;
     std::set<std::string> unchecked; ///< why a check that was asked for did not run
-    bool was_cut_short = false;      ///< a process died while its twin was compiled or under way
+    bool is_suspect = false;         ///< a process died, and may have done so in its twin or its build
 };
 
 /// The outcome of `cleat check`.
@@ -32,6 +32,7 @@ struct Report {
     std::vector<std::string> unused_patterns;            ///< of --kernel
     std::map<std::string, std::set<Weakening>> weakened; ///< by kernel
     std::set<std::string> unmodelled_functions;
+    bool keeps_sources = true; ///< of the binaries that it saw built, for later runs
     ProgramEnd end;
 };
 

@@ -19,10 +19,11 @@ a number of the wrong size, a buffer, image or sampler given for another kind, a
 memory over the limit, objects of different contexts, and host access against a CL_MEM_HOST_... flag.
 
 These are warnings where the driver lets them pass: a struct argument of the wrong size, NULL for an image,
-__constant arguments over the device's size or number, and asking for a command's times before any wait for it.
+a handle for a value, __constant arguments over the device's size or number, and asking for a command's times
+before any wait for it.
 
 Probing is silent: asking for platforms or devices that are not there, or for a property that the driver
-does not know. An image format that the device lacks is a note.
+does not know. An image format that the device lacks is a note, and one that no device has is an error.
 
 Fix the first finding first. Later ones often follow from it.)"},
     {RuleId::argument_type, "warning", "An integer is passed for a float, or a float for an integer",
@@ -53,7 +54,7 @@ memory, often with CL_OUT_OF_HOST_MEMORY (-6) from an unrelated call. From 100 o
 growth is announced while the program runs. Objects that the program releases before it ends are no finding.
 
 A few objects left at exit are a warning. After a crash or a kill, only announced growth is reported.
-A program that gives up on a failed call gets that error, and no warning for what it then leaves.
+A program that gives up on a failed call gets that finding, and no warning for what it then leaves.
 
 Create buffers once, before the loop. Pass NULL for an event that nothing waits for.)"},
     {RuleId::queue_backlog, "warning", "Commands pile up with no wait",
@@ -106,7 +107,7 @@ Two more are warnings:
 
 - A write is not ordered after the unmap of a region that was mapped for reading.
 - Two CL_MEM_USE_HOST_PTR buffers over the same host memory are written, with no map or read of the first
-  between.
+  between. A clEnqueueWriteBuffer from the buffer's own host memory does not count.
 
 Which bytes a kernel uses is not known here. A launch with one work-item for each element of a buffer counts
 as using all of it. Any other launch races only with what covers the whole buffer.

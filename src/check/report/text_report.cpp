@@ -110,7 +110,7 @@ std::string format_verdict(const Report& report) {
     }
     if (parts.empty()) {
         const bool is_cut_short =
-            report.end.signal != 0 || std::ranges::any_of(report.kernels, &KernelOutcome::was_cut_short);
+            report.end.signal != 0 || std::ranges::any_of(report.kernels, &KernelOutcome::is_suspect);
         parts.emplace_back(is_cut_short ? "cut short, with nothing found so far" : "no findings");
     }
     if (report.suppressed > 0) {
@@ -123,7 +123,10 @@ std::string format_verdict(const Report& report) {
                             base::counted(report.kernels.size(), "kernel"));
     }
     if (!report.weakened.empty()) {
-        text += fmt::format(", {} with a weakened check", report.weakened.size());
+        text += fmt::format(", {} with a weakened check",
+                            std::ranges::count_if(report.kernels, [&](const KernelOutcome& kernel) {
+                                return report.weakened.contains(kernel.name);
+                            }));
     }
     return text + '\n';
 }
@@ -173,7 +176,7 @@ std::string format_advice(const Report& report) {
     std::set<std::string> exclusions;
     bool has_binaries = false;
     for (const KernelOutcome& kernel : report.kernels) {
-        if (kernel.was_cut_short) {
+        if (kernel.is_suspect) {
             exclusions.insert(fmt::format("--kernel '!{}'", kernel.name));
         }
         has_binaries = has_binaries || std::ranges::any_of(kernel.unchecked, [](const std::string& reason) {
@@ -183,8 +186,11 @@ std::string format_advice(const Report& report) {
     std::string text;
     if (has_binaries) {
         text +=
-            "  help: if the program keeps a cache of binaries, empty it once: cleat checks a binary that it "
-            "has seen built\n";
+            report.keeps_sources
+                ? "  help: if the program keeps a cache of binaries, empty it once: cleat checks a binary "
+                  "that it has seen built\n"
+                : "  help: if the program keeps a cache of binaries, empty it before each run; or only once, "
+                  "with CLEAT_NO_CACHE unset and CLEAT_CACHE_DIR set, so that cleat keeps their sources\n";
     }
     if (!exclusions.empty()) {
         text +=

@@ -2,8 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace cleat::check {
 namespace {
+
+bool has_running_launch(const JournalReader& process, const LaunchSiteRecord& site) {
+    return static_cast<std::int64_t>(process.counter(site.running)) > 0;
+}
 
 Finding describe_unended(const LaunchSiteRecord& launch, std::chrono::duration<double> time) {
     return {.rule = RuleId::long_kernel,
@@ -33,19 +39,33 @@ void UnendedLaunches::note_living() {
     }
 }
 
-std::vector<Finding> UnendedLaunches::findings(const ProgramEnd& end) const {
-    std::vector<Finding> findings;
+bool UnendedLaunches::is_running(const JournalReader& process, const std::string& kernel) const {
+    const auto known = processes_.find(&process);
+    return known != processes_.end() &&
+           std::ranges::any_of(known->second.sites, [&](const LaunchSiteRecord& site) {
+               return site.kernel == kernel && has_running_launch(process, site);
+           });
+}
+
+std::vector<UnendedLaunches::Overdue> UnendedLaunches::overdue() const {
+    std::vector<Overdue> launches;
     for (const auto& [journal, process] : processes_) {
-        if (end.status == 0 && !end.was_interrupted && journal->counter(exiting_counter) != 0) {
-            continue; // nothing stopped it
-        }
         for (const LaunchSiteRecord& site : process.sites) {
             const Time::time_point start{
                 Time::duration{static_cast<Time::rep>(journal->counter(site.latest_start))}};
-            if (static_cast<std::int64_t>(journal->counter(site.running)) > 0 &&
-                start + long_launch <= process.seen_alive) {
-                findings.push_back(describe_unended(site, process.seen_alive - start));
+            if (has_running_launch(*journal, site) && start + long_launch <= process.seen_alive) {
+                launches.push_back({journal, &site, process.seen_alive - start});
             }
+        }
+    }
+    return launches;
+}
+
+std::vector<Finding> UnendedLaunches::findings(const ProgramEnd& end) const {
+    std::vector<Finding> findings;
+    for (const auto& [process, launch, time] : overdue()) {
+        if (end.status != 0 || end.was_interrupted || process->counter(exiting_counter) == 0) {
+            findings.push_back(describe_unended(*launch, time));
         }
     }
     return findings;

@@ -14,6 +14,18 @@ public:
     /// Call it often while the program runs: it is how the time of a process's end is known.
     void note_living();
 
+    /// Whether a launch of the kernel was seen to start, and not to end.
+    bool is_running(const JournalReader& process, const std::string& kernel) const;
+
+    struct Overdue {
+        const JournalReader* process;
+        const LaunchSiteRecord* launch;
+        std::chrono::duration<double> time;
+    };
+
+    /// Those that have run for long, up to now or to the end of their process.
+    std::vector<Overdue> overdue() const;
+
     /// Their sites are not resolved.
     std::vector<Finding> findings(const ProgramEnd& end) const;
 

@@ -92,6 +92,19 @@ Verdict early_times(const Call& call) {
         event.get());
 }
 
+/// No driver has such a format, so asking for it is no way to learn what the device has.
+Verdict malformed_format(const Call& call) {
+    const auto* format = call.get<const cl_image_format*>("image_format");
+    const auto is_type = [](cl_uint value) { return value >= CL_SNORM_INT8 && value < CL_MEM_OBJECT_BUFFER; };
+    if (format == nullptr || (format->image_channel_order >= CL_R && !is_type(format->image_channel_order) &&
+                              format->image_channel_data_type >= CL_SNORM_INT8)) {
+        return std::nullopt;
+    }
+    return Violation{fmt::format("{:#x} and {:#x} are not a channel order and a channel type",
+                                 format->image_channel_order, format->image_channel_data_type),
+                     "the order comes first in a cl_image_format, as in {CL_RGBA, CL_FLOAT}"};
+}
+
 Verdict find_violation(const Call& call, const Model& model) {
     if (Verdict verdict = bad_handle(call, model)) {
         return verdict;
@@ -100,6 +113,9 @@ Verdict find_violation(const Call& call, const Model& model) {
         return verdict;
     }
     if (Verdict verdict = too_many_devices(call)) {
+        return verdict;
+    }
+    if (Verdict verdict = malformed_format(call)) {
         return verdict;
     }
     if (call.api() == Api::clGetEventProfilingInfo) {
@@ -234,6 +250,23 @@ public:
                                      return format ? describe(call, outcome, *format, Severity::note)
                                                    : describe(call, outcome, likely_cause(call, verdict));
                                  });
+    }
+
+    void enqueued(const Command& command) override {
+        if (!command.launch || command.launch->kernel->was_launched) {
+            return;
+        }
+        const Kernel& kernel = *command.launch->kernel;
+        for (const Parameter& parameter : kernel.parameters) {
+            if (parameter.address_space == 0) {
+                model_.reporter().weakened(
+                    kernel.name, {Check::host, "the driver does not tell what its parameters take"});
+            } else if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE &&
+                       parameter.value_size == 0 && !parameter.is_sampler) {
+                model_.reporter().weakened(
+                    kernel.name, {Check::host, fmt::format("the size of {} is not known", parameter.type)});
+            }
+        }
     }
 
 private:

@@ -81,12 +81,18 @@ Verdict memory_kind_violation(const Parameter& parameter, const Memory& memory) 
                                       "or copy the pixels with clEnqueueCopyImageToBuffer")}
                    : std::nullopt;
     }
+    if (memory.is_pipe && !parameter.type.starts_with("image")) {
+        return std::nullopt;
+    }
     if (!memory.image) {
         return mismatch(with_article(memory),
                         "create it with clCreateImage, or declare the parameter as a pointer");
     }
     const std::string_view name = image_type_name(memory.image->type);
-    if (!parameter.type.ends_with(name) && parameter.type.find("_depth") == std::string::npos &&
+    const bool is_built_in = parameter.type.starts_with("image") && parameter.type.ends_with("_t") &&
+                             parameter.type.find_first_of("123") == std::string_view{"image"}.size();
+    if (is_built_in && !parameter.type.ends_with(name) &&
+        parameter.type.find("_depth") == std::string::npos &&
         parameter.type.find("_msaa") == std::string::npos) {
         return mismatch(fmt::format("an {}", name),
                         "the image_type at its creation must be that of the parameter");
@@ -130,7 +136,18 @@ Verdict local_argument_violation(const Call& call, const Kernel& kernel) {
                      kernel.context && std::ranges::all_of(kernel.context->devices, forbids_it)};
 }
 
-Verdict value_argument_violation(const Call& call, const Parameter& parameter) {
+/// No driver can tell a handle from a value of its size.
+Verdict handle_for_value(const Call& call, const Parameter& parameter, const Model& model) {
+    for (const ObjectKind kind : {ObjectKind::memory, ObjectKind::sampler}) {
+        if (Verdict verdict = stray_handle(call, model, kind, "a value of type " + parameter.type)) {
+            verdict->severity = Severity::warning;
+            return verdict;
+        }
+    }
+    return std::nullopt;
+}
+
+Verdict value_argument_violation(const Call& call, const Parameter& parameter, const Model& model) {
     const auto size = call.get<std::size_t>("arg_size");
     if (call.get<void*>("arg_value") == nullptr) {
         return Violation{"takes a value, and arg_value is NULL", "pass the address of the value"};
@@ -143,7 +160,7 @@ Verdict value_argument_violation(const Call& call, const Parameter& parameter) {
                          false};
     }
     if (size == parameter.value_size) {
-        return std::nullopt;
+        return handle_for_value(call, parameter, model);
     }
     std::string cause = fmt::format("is of type {}, which takes {}, and arg_size is {}", parameter.type,
                                     base::counted(parameter.value_size, "byte"), size);
@@ -155,14 +172,13 @@ Verdict value_argument_violation(const Call& call, const Parameter& parameter) {
 
 Verdict violation_for(const Call& call, const Kernel& kernel, const Parameter& parameter,
                       const Model& model) {
-    if (Verdict stray = parameter.type == "sampler_t"
-                            ? stray_handle(call, model, ObjectKind::memory, "a sampler")
-                            : std::nullopt) {
+    if (Verdict stray = parameter.is_sampler ? stray_handle(call, model, ObjectKind::memory, "a sampler")
+                                             : std::nullopt) {
         return stray;
     }
     switch (parameter.address_space) {
     case CL_KERNEL_ARG_ADDRESS_PRIVATE:
-        return value_argument_violation(call, parameter);
+        return value_argument_violation(call, parameter, model);
     case CL_KERNEL_ARG_ADDRESS_LOCAL:
         return local_argument_violation(call, kernel);
     default:

@@ -19,7 +19,8 @@ public:
             }
             if (command.kind == Command::Kind::map || command.kind == Command::Kind::read) {
                 writes_.erase(root); // the host has fetched them
-            } else if (touch.access.writes && command.kind != Command::Kind::unmap && !root->image) {
+            } else if (touch.access.writes && command.kind != Command::Kind::unmap && !root->image &&
+                       !refreshes(command, *root)) {
                 note_write(command, *root, touch.access);
             }
         }
@@ -34,6 +35,12 @@ private:
         Range addresses;
         Access access;
     };
+
+    /// A write from the buffer's own host memory only tells the device what that memory holds.
+    static bool refreshes(const Command& command, const Memory& root) {
+        return command.kind == Command::Kind::write && command.source && command.target &&
+               command.source->extent.offset == root.host_address + command.target->extent.offset;
+    }
 
     void note_write(const Command& command, const Memory& root, const Access& access) {
         const Range bytes = access.extent.hull();

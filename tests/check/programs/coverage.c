@@ -4,6 +4,7 @@
 #include <CL/cl_ext.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -82,6 +83,12 @@ SCENARIO(cached_binary) {
     OK(clReleaseProgram(program));
 }
 
+SCENARIO(struct_argument) {
+    cl_kernel kernel = kernel_from("struct Pair { int a, b; }; kernel void k(struct Pair pair) {}");
+    OK(clSetKernelArg(kernel, 0, 8, numbers));
+    run(kernel);
+}
+
 // The host writes the first half of each row, and a kernel reads the first or the second.
 SCENARIO(many_rows) {
     enum { ROWS = 5000 };
@@ -118,6 +125,77 @@ SCENARIO(producer_and_consumer) {
     cl_kernel consumer = new_kernel("copy", empty_buffer());
     OK(clSetKernelArg(consumer, 1, sizeof between, &between));
     run(consumer);
+}
+
+static void do_nothing(void* unused) {}
+
+// A kernel writes half of a buffer. What the variable STEP names then brings it to one that reads all of it.
+SCENARIO(marks_get_lost) {
+    cl_mem first = empty_buffer();
+    cl_mem second = empty_buffer();
+    OK(clEnqueueNDRangeKernel(queue, new_kernel("set", first), 1, NULL, (size_t[]){COUNT / 2}, NULL,
+                              NO_EVENTS));
+    const char* step = getenv("STEP");
+    if (strcmp(step, "rectangle") == 0) {
+        OK(clEnqueueCopyBufferRect(queue, first, second, zeros, zeros, (size_t[]){32, 16, 1}, 64, 0, 64, 0,
+                                   NO_EVENTS));
+        first = second;
+    } else if (strcmp(step, "native") == 0) {
+        OK(clEnqueueNativeKernel(queue, do_nothing, NULL, 0, 0, NULL, NULL, NO_EVENTS));
+    } else {
+        cl_event* gate = new_event();
+        *gate = clCreateUserEvent(context, NULL);
+        OK(clEnqueueReadBuffer(queue, first, CL_FALSE, 0, 4, results, 1, gate, NULL));
+        OK(clSetUserEventStatus(*gate, CL_COMPLETE));
+    }
+    cl_mem third = empty_buffer();
+    OK(clEnqueueCopyBuffer(queue, first, third, 0, 0, BYTES, NO_EVENTS));
+    cl_kernel consumer = new_kernel("copy", filled_buffer());
+    OK(clSetKernelArg(consumer, 1, sizeof third, &third));
+    run(consumer);
+}
+
+static sem_t launched;
+
+static void CL_CALLBACK launch_next(cl_event event, cl_int status, void* kernel) {
+    launch(queue, on_buffer(kernel, filled_buffer()), NULL);
+    sem_post(&launched);
+}
+
+SCENARIO(first_use_in_a_callback) {
+    sem_init(&launched, 0, 0);
+    cl_kernel kernel = kernel_from("kernel void k(global int* out) { out[get_global_id(0)] = 2; }");
+    cl_event* gate = new_event();
+    cl_event* written = new_event();
+    *gate = clCreateUserEvent(context, NULL);
+    OK(clEnqueueWriteBuffer(queue, empty_buffer(), CL_FALSE, 0, BYTES, numbers, 1, gate, written));
+    OK(clSetEventCallback(*written, CL_COMPLETE, launch_next, kernel));
+    OK(clSetUserEventStatus(*gate, CL_COMPLETE));
+    OK(clFlush(queue));
+    sem_wait(&launched);
+}
+
+SCENARIO(one_of_three_crashes) {
+    cl_event* gate = new_event();
+    *gate = clCreateUserEvent(context, NULL);
+    OK(clEnqueueBarrierWithWaitList(queue, 1, gate, NULL));
+    launch(queue, new_kernel("set", filled_buffer()), NULL);
+    launch(queue, on_buffer(kernel_from("kernel void k(global int* out) { __builtin_trap(); }"), NULL), NULL);
+    launch(queue, new_kernel("count", filled_buffer()), NULL);
+    OK(clSetUserEventStatus(*gate, CL_COMPLETE));
+}
+
+// Like Python, it does not let Ctrl-C end a wait.
+SCENARIO(deaf_to_interrupts) {
+    signal(SIGINT, SIG_IGN);
+    cl_kernel kernel = kernel_from("kernel void k(volatile global int* flag) { while (flag[1]) {} }");
+    OK(clEnqueueTask(queue, on_buffer(kernel, filled_buffer()), NO_EVENTS));
+    OK(clFlush(queue));
+    for (int turn = 0; turn < 50; ++turn) {
+        sleep(1);
+        kill(getppid(), SIGINT);
+    }
+    _exit(0);
 }
 
 static void* run_on_own_queue(void* kernel) {
@@ -165,6 +243,16 @@ SCENARIO(gives_up) {
     }
     OK(clReleaseMemObject(buffer));
     exit(1);
+}
+
+SCENARIO(gives_up_on_a_format) {
+    const cl_image_format format = {CL_RGB, CL_UNORM_INT_101010};
+    REQUIRE(own(clCreateImage2D(context, 0, &format, SIDE, SIDE, 0, NULL, NULL)) != NULL);
+}
+
+SCENARIO(last_release_fails) {
+    clReleaseMemObject(NULL);
+    exit(0);
 }
 
 #define EXTENSION(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name))

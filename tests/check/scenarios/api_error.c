@@ -247,3 +247,9 @@ SCENARIO(image_format_is_tried) {
     // note[api-error]: the device has no images of channel order 0x10b4 and type 0x10d6
     own(clCreateImage2D(context, 0, &format, SIDE, SIDE, 0, NULL, NULL));
 }
+
+SCENARIO(image_format_is_swapped) {
+    const cl_image_format format = {faulty ? CL_FLOAT : CL_RGBA, faulty ? CL_RGBA : CL_FLOAT};
+    // error[api-error]: 0x10de and 0x10b5 are not a channel order and a channel type
+    own(clCreateImage2D(context, 0, &format, SIDE, SIDE, 0, NULL, NULL));
+}

@@ -144,3 +144,36 @@ SCENARIO(too_many_constant_parameters) {
     // warning[api-error]: __constant parameters, and
     clEnqueueTask(queue, kernel, NO_EVENTS);
 }
+
+SCENARIO(struct_depends_on_a_macro_of_the_device) {
+    cl_kernel kernel = kernel_from("#ifdef __clang_minor__\n"
+                                   "typedef struct { long a, b; } Pair;\n"
+                                   "#else\n"
+                                   "typedef struct { int a, b; } Pair;\n"
+                                   "#endif\n"
+                                   "kernel void k(Pair pair) {}");
+    OK(clSetKernelArg(kernel, 0, 16, numbers));
+}
+
+SCENARIO(buffer_for_an_image_with_another_name) {
+    cl_kernel kernel = kernel_from("typedef image2d_t Picture; kernel void k(Picture in) {}");
+    cl_mem given = faulty ? filled_buffer() : new_image();
+    // error[api-error]: 'in' (parameter 0) of kernel 'k' is of type Picture, and is given a buffer
+    clSetKernelArg(kernel, 0, sizeof given, &given);
+}
+
+SCENARIO(image_for_a_sampler_with_another_name) {
+    cl_sampler sampler = clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
+    const void* given = faulty ? (void*)new_image() : sampler;
+    // error[api-error]: takes a sampler, and is given an image
+    clSetKernelArg(kernel_from("typedef sampler_t How; kernel void k(How how) {}"), 0, sizeof given, &given);
+    OK(clReleaseSampler(sampler));
+}
+
+SCENARIO(buffer_for_a_number_of_its_size) {
+    cl_mem buffer = filled_buffer();
+    const cl_ulong count = COUNT;
+    // warning[api-error]: 'count' (parameter 0) of kernel 'k' takes a value of type ulong, and is given a
+    // buffer
+    clSetKernelArg(kernel_from("kernel void k(ulong count) {}"), 0, 8, faulty ? (void*)&buffer : &count);
+}

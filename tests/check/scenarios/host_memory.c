@@ -2,6 +2,7 @@
 
 #include <semaphore.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 SCENARIO(read_from_the_middle_of_a_block) {
     char* block = malloc(1 << 20);
@@ -161,6 +162,8 @@ SCENARIO(svm_freed_under_a_fill) {
     void* memory = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
     OK(clEnqueueSVMMemFill(queue, memory, numbers, 4, BYTES, NO_EVENTS));
     if (faulty) {
+        OK(clFlush(queue));
+        usleep(300000); // no wait, but the fill should win the race
         // error[transfer-race]: an SVM allocation is freed while clEnqueueSVMMemFill may still write it
         clSVMFree(context, memory);
     } else {
@@ -205,6 +208,14 @@ SCENARIO(parts_of_one_array_overlap) {
     OK(clFinish(queue));
     // warning[transfer-race]: write two CL_MEM_USE_HOST_PTR buffers that lie over the same host memory
     OK(clEnqueueFillBuffer(queue, buffer_over(results + COUNT / 2, BYTES / 2), numbers, 4, 0, 4, NO_EVENTS));
+}
+
+SCENARIO(two_inputs_are_refreshed_from_their_array) {
+    for (int turn = 0; turn < 2; ++turn) {
+        cl_mem input = buffer_over(numbers, BYTES);
+        // warning[transfer-race]: write two CL_MEM_USE_HOST_PTR buffers
+        OK(clEnqueueWriteBuffer(queue, input, CL_TRUE, 4, 8, faulty ? results : numbers + 1, NO_EVENTS));
+    }
 }
 
 SCENARIO(input_and_output_over_one_array) {

@@ -106,16 +106,25 @@ SCENARIO(released_event_in_a_wait_list) {
     }
 }
 
+// Intel's runtime forgets a handle at the program's last release, although the object lives on.
+static bool knows_released_handles(void) {
+    char vendor[200] = "";
+    OK(clGetPlatformInfo(platform, CL_PLATFORM_VENDOR, sizeof vendor, vendor, NULL));
+    return strstr(vendor, "Intel") == NULL;
+}
+
 SCENARIO(program_released_twice_under_its_kernel) {
-    cl_kernel kernel = new_kernel("set", NULL);
-    OK(clReleaseProgram(kernels()));
+    cl_kernel kernel = kernel_from("kernel void k(int unused) {}");
     cl_program program = NULL;
     OK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
     if (faulty) {
         // error[use-after-release]: clReleaseProgram releases a program a second time
         REQUIRE(clReleaseProgram(program) == CL_INVALID_PROGRAM);
     }
-    OK(clRetainProgram(program));
+    if (knows_released_handles()) {
+        OK(clRetainProgram(program));
+        OK(clReleaseProgram(program));
+    }
 }
 
 SCENARIO(svm_freed_twice) {
@@ -136,7 +145,9 @@ SCENARIO(sub_buffer_outlives_its_buffer) {
 static sem_t called_back;
 
 static void CL_CALLBACK query_event(cl_event event, cl_int status, void* releases) {
-    OK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    if (knows_released_handles()) {
+        OK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    }
     if (releases != NULL) {
         // error[use-after-release]: clReleaseEvent releases an event a second time
         clReleaseEvent(event);
