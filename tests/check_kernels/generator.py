@@ -12,6 +12,13 @@ READS = [("in[{}]", 128), ("*(in + ({}))", 128), ("*shifted(in, {})", 128),
          ("((__global const Quad*)in)[{}].rest[2]", 32), ("own[{}]", 8), ("tile[{}]", 64), ("walker[{}]", 64)]
 STORES = ["own[{index}] = {value};", "own[{index}] += {value};", "*(own + ({index})) ^= {value};"]
 
+# Statements that compute with what is partly unset, and use only the rest.
+PARTIAL = ["int some; if (lane % 2) some = {0}; const int more = some + 1; sum += lane % 2 ? more : {1};",
+           "int some[4]; for (int at = 0; at <= lane % 4; at++) some[at] = {0}; sum += some[lane % 4];",
+           "int4 some; some.xz = (int2)({0}, {1}); some = (some + 1).zwxy; sum += some.x - some.z;",
+           "Quad some, copy; some.first = {0}; some.rest[lane % 3] = {1}; copy = some; "
+           "sum += copy.first + pick(copy.rest, lane % 3);"]
+
 # Conditions that are the same for a whole group. No compiler can prove that of the last three.
 AGREED = ["get_group_id(0) == 0", "get_group_id(0) == 1", "one == 1", "one == 2", "in[get_group_id(0)] > 0",
           "id / 64 == 1", "id < 64", "tile[5] % 2"]
@@ -43,6 +50,8 @@ class Generator:
 
     def statement(self, depth):
         kind = self.random.randrange(6 if depth > 0 else 3)
+        if kind == 0 and self.random.randrange(2):
+            return f"{{ {self.random.choice(PARTIAL).format(self.value(1), self.value(1))} }}"
         if kind == 0:
             return f"sum += {self.value(3)};"
         if kind == 1:
@@ -56,8 +65,12 @@ class Generator:
         return f"{{ {self.statement(depth - 1)} {self.statement(depth - 1)} }}"
 
     def exchange(self):
-        if self.random.randrange(3):
+        kind = self.random.randrange(6)
+        if kind < 3:
             return f"{BARRIER} tile[lane] = sum & 65535; {BARRIER}"
+        if kind == 3:
+            return (f"{BARRIER} if (lane == 0) tile[7] = 0; {BARRIER} atomic_add(&tile[7], sum & 255); "
+                    f"{BARRIER}")
         return (f"{BARRIER} for (int reach = get_local_size(0) / 2; reach > 0; reach /= 2) {{ "
                 f"if (lane < reach) tile[lane] = (tile[lane] + tile[lane + reach]) & 65535; {BARRIER} }}")
 
@@ -72,7 +85,7 @@ class Generator:
 
     def together(self, depth, *jumps):
         """Statements with barriers, which the whole group runs or skips. It may leave by any of `jumps`."""
-        kind = self.random.randrange(6) if depth > 0 else 0
+        kind = self.random.randrange(9) if depth > 0 else 0
         agreed = self.random.choice(AGREED)
         if kind == 0:
             first = self.exchange()
@@ -86,6 +99,16 @@ class Generator:
                                        "int pass = 0; pass < one + get_group_id(0); pass++",
                                        "int pass = 0; pass < get_group_id(0); pass++"])
             first = f"for ({head}) {{ {self.together(depth - 1, *jumps, 'break;', 'continue;')} }}"
+        elif kind == 4:
+            body = self.together(depth - 1, *jumps, "break;", "continue;")
+            first = f"{{ int left = one + ({agreed}); do {{ {body} }} while (--left > 0); }}"
+        elif kind == 5:
+            cases = [self.together(depth - 1, *jumps, "break;"), self.together(0)]
+            first = (f"switch (({agreed}) + get_group_id(0)) {{ case 0: {cases[0]} "
+                     f"{self.random.choice(['', 'break;'])} case 1: {cases[1]} break; default: sum++; }}")
+        elif kind == 6:
+            label = f"past_{self.random.randrange(1 << 30)}"
+            first = f"{self.together(depth - 1, *jumps, f'goto {label};')} {label}: sum++;"
         else:
             first = f"if ({agreed}) {self.random.choice(jumps)} {self.together(depth - 1, *jumps)}"
         tails = ["", f" if (lane == 0) sum += {self.value(1)};", " sum ^= tile[3];"]

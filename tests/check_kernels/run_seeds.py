@@ -12,15 +12,20 @@ from generator import program
 from programs import run
 
 
+def unchecked(*arguments):
+    return run(sys.executable, "-B", HERE / "run_kernels.py", *arguments)
+
+
 def harm_done(path):
     """What the checker does wrong with a correct program, or None."""
-    original = run(sys.executable, "-B", HERE / "run_kernels.py", path)
+    original = unchecked(path)
     if original.returncode != 0:
         return f"the driver fails without the checker, with status {original.returncode}"
     done = checked("run_kernels.py", path)
     if (done.returncode, done.findings, done.report["unchecked"]) != (0, [], []):
         return f"status {done.returncode}\n{done.stderr}"
-    if done.stdout != original.stdout:
+    # PoCL miscompiles some of these kernels by itself, and seldom in the same way without its optimizer.
+    if done.stdout != original.stdout and done.stdout != unchecked(path, "-cl-opt-disable").stdout:
         return f"the results differ\nnative:  {original.stdout}checked: {done.stdout}"
     return None
 

@@ -39,6 +39,10 @@ Flaw flaw_of_result(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringR
     if (name == "select") {
         return flaw_of_selection(rewrite, call.getArg(2), call.getArg(1), call.getArg(0), call.getType());
     }
+    if (name == "mul24" || name == "mad24") {
+        return joined(flaw_of_pair(rewrite, call.getArg(0), call.getArg(1), call.getType(), 0),
+                      name == "mad24" ? computed(flaw_in(2)) : Flaw{});
+    }
     if (name == "bitselect") {
         const Flaw both{flaw_in(0) && flaw_in(1)
                             ? fmt::format("twin_both({}, {})", flaw_in(0).text, flaw_in(1).text)

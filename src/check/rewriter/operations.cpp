@@ -28,28 +28,42 @@ std::string lanes_where(Rewrite& rewrite, const clang::Expr* value, std::string_
     return "(" + bits + ")";
 }
 
-/// A zero that has no flaw decides a product of integers, and an `&`, by itself.
-Flaw unless_zero(Rewrite& rewrite, const Flaw& flaw, const clang::Expr* partner, clang::QualType result) {
-    if (!flaw) {
+/// One operand decides the result by itself where it has the `absorbing` value, and no flaw.
+Flaw unless_absorbed(Rewrite& rewrite, const Flaw& flaw, const clang::Expr* partner, clang::QualType result,
+                     std::optional<int> absorbing) {
+    if (!flaw || !absorbing) {
         return flaw;
     }
     if (const std::optional<std::int64_t> constant = rewrite.constant(partner)) {
-        return *constant == 0 ? Flaw{} : flaw;
+        return *constant == *absorbing ? Flaw{} : flaw;
     }
-    const std::string zeros = lanes_where(rewrite, partner, "== 0");
-    return only_in(flaw, fmt::format("~{} | {}", zeros, share_of(rewrite, partner, result).or_zero()));
+    const std::string lanes = lanes_where(rewrite, partner, fmt::format("== {}", *absorbing));
+    return only_in(flaw, fmt::format("~{} | {}", lanes, share_of(rewrite, partner, result).or_zero()));
 }
 
-bool is_absorbing(clang::BinaryOperatorKind operation, clang::QualType result) {
-    return (operation == clang::BO_And || operation == clang::BO_Mul) && result->hasIntegerRepresentation();
+/// The same for `a & b` and `a &= b`.
+clang::BinaryOperatorKind operation_of(const clang::BinaryOperator& binary) {
+    return binary.isCompoundAssignmentOp()
+               ? clang::BinaryOperator::getOpForCompoundAssignment(binary.getOpcode())
+               : binary.getOpcode();
+}
+
+/// Zero for an `&` and a product of integers. For an `|`, true or a word of ones.
+std::optional<int> absorbing_value(const clang::BinaryOperator& binary) {
+    const clang::BinaryOperatorKind operation = operation_of(binary);
+    if (operation == clang::BO_Or) {
+        const bool is_logical = !binary.getType()->isVectorType() &&
+                                binary.getLHS()->isKnownToHaveBooleanValue() &&
+                                binary.getRHS()->isKnownToHaveBooleanValue();
+        return is_logical ? 1 : -1;
+    }
+    const bool multiplies = operation == clang::BO_And || operation == clang::BO_Mul;
+    return multiplies && binary.getType()->hasIntegerRepresentation() ? std::optional{0} : std::nullopt;
 }
 
 /// An `&` with a truth value keeps the only bit that counts, as in `all &= value > 0`.
 bool drops_bits(const clang::BinaryOperator& binary) {
-    const clang::BinaryOperatorKind operation =
-        binary.isCompoundAssignmentOp()
-            ? clang::BinaryOperator::getOpForCompoundAssignment(binary.getOpcode())
-            : binary.getOpcode();
+    const clang::BinaryOperatorKind operation = operation_of(binary);
     return clang::BinaryOperator::isShiftOp(operation) ||
            (operation == clang::BO_And && !binary.getLHS()->isKnownToHaveBooleanValue() &&
             !binary.getRHS()->isKnownToHaveBooleanValue());
@@ -124,13 +138,7 @@ Flaw flaw_of_binary(Rewrite& rewrite, const clang::BinaryOperator& binary) {
     if (binary.isLogicalOp() && !type->isVectorType()) {
         return flaw_of_logical(rewrite, binary);
     }
-    Flaw first = share_of(rewrite, binary.getLHS(), type);
-    Flaw second = share_of(rewrite, binary.getRHS(), type);
-    if (is_absorbing(binary.getOpcode(), type)) {
-        first = unless_zero(rewrite, first, binary.getRHS(), type);
-        second = unless_zero(rewrite, second, binary.getLHS(), type);
-    }
-    return computed(joined(first, second));
+    return flaw_of_pair(rewrite, binary.getLHS(), binary.getRHS(), type, absorbing_value(binary));
 }
 
 /// `?:` is a branch only if one of its arms does something.
@@ -296,10 +304,15 @@ Flaw flaw_of_change(Rewrite& rewrite, const clang::Expr& change, const Flaw& old
         return flaw_of(rewrite, value);
     }
     const clang::QualType type = change.getType();
-    const bool absorbs =
-        is_absorbing(clang::BinaryOperator::getOpForCompoundAssignment(assignment->getOpcode()), type);
-    return computed(joined(absorbs ? unless_zero(rewrite, old_flaw, value, type) : old_flaw,
+    return computed(joined(unless_absorbed(rewrite, old_flaw, value, type, absorbing_value(*assignment)),
                            share_of(rewrite, value, type)));
+}
+
+Flaw flaw_of_pair(Rewrite& rewrite, const clang::Expr* first, const clang::Expr* second,
+                  clang::QualType result, std::optional<int> absorbing) {
+    const Flaw left = unless_absorbed(rewrite, share_of(rewrite, first, result), second, result, absorbing);
+    const Flaw right = unless_absorbed(rewrite, share_of(rewrite, second, result), first, result, absorbing);
+    return computed(joined(left, right));
 }
 
 Flaw flaw_of_selection(Rewrite& rewrite, const clang::Expr* condition, const clang::Expr* if_true,

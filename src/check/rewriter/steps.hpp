@@ -78,6 +78,10 @@ Flaw flaw_of_initializer(Rewrite& rewrite, const clang::Expr* initializer);
 /// The flaw of the new value in an assignment, an increment or a decrement.
 Flaw flaw_of_change(Rewrite& rewrite, const clang::Expr& change, const Flaw& old_flaw);
 
+/// For an operation, lane by lane, whose result an operand with the `absorbing` value decides alone.
+Flaw flaw_of_pair(Rewrite& rewrite, const clang::Expr* first, const clang::Expr* second,
+                  clang::QualType result, std::optional<int> absorbing);
+
 /// For a choice, lane by lane, of `if_true` where the top bit of `condition` is set.
 Flaw flaw_of_selection(Rewrite& rewrite, const clang::Expr* condition, const clang::Expr* if_true,
                        const clang::Expr* if_false, clang::QualType result);

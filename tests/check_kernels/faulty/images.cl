@@ -13,3 +13,8 @@ __kernel void other_shapes(__read_only image1d_t line, __read_only image1d_array
     sum += read_imagef(volume, (int4)(0, 0, beyond, 0)); // out-of-bounds
     out[get_global_id(0)] = sum.x;
 }
+
+__kernel void ids_as_coordinates(__write_only image2d_t canvas) {
+    write_imagef(canvas, (int2)(get_global_id(0) % 4, get_global_id(1)), (float4)(1));
+    write_imagef(canvas, (int2)(get_global_id(0), get_global_id(1)), (float4)(1)); // out-of-bounds
+}

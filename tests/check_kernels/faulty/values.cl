@@ -124,4 +124,6 @@ __kernel void masked_but_not_built_up(__global const int* in, __global const int
     bits >>= 2;
     bits = bits & 0xff;
     out[id] = bits;
+    out[id] = mad24(fresh[id], id, 1);       // uninitialized-read
+    out[id] = (fresh[id] > 0) | (id != 100); // uninitialized-read
 }

@@ -26,6 +26,7 @@ __kernel void dropped_by_a_choice(__global const int* fresh, __global int* out, 
         out[id]++;
     }
     out[id] += next * (lane < 5) + (next & -(lane < 5)) + select(0, next, lane < 5) + (fresh[id] + 1) * 0;
+    out[id] += mad24(lane < 5, next, mul24(next, lane < 5)) + ((next > 2) | (lane >= 5));
     const int4 mixed = select((int4)(id), vload4(0, fresh) + 1, (int4)(0, -1, one - 1, -1));
     out[id] += mixed.x + mixed.z + shuffle(mixed, (uint2)(0, 2)).y;
 }
