@@ -94,8 +94,9 @@ def test_kernels_of_one_name_count_apart_unless_they_are_the_same(scenarios):
 
 def test_each_path_to_a_launch_has_its_finding_and_they_print_as_one(scenarios):
     done = check(scenarios, "two_tests_share_a_helper", options=BOUNDS)
-    paths = [[caller["function"] for caller in finding["sites"][-1]["callers"]] for finding in done.findings]
-    assert [path[1] for path in paths] == ["first_test", "second_test"]
+    callers = [finding["sites"][-1]["callers"][-3] for finding in done.findings]
+    assert [caller["function"] for caller in callers] == ["first_test", "second_test"]
+    assert f"coverage.c:{callers[1]['line']}\n  help" in done.stderr
     assert done.stderr.count("error[out-of-bounds]") == done.stderr.count("\n  and       launched at") == 1
 
 

@@ -33,6 +33,8 @@ FFMPEG_FILTERS = {
     "overlay": "split[a][b];[a][b]overlay_opencl=8:8", "xfade": "split[a][b];[a][b]xfade_opencl"}
 PIGLIT = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH") / "piglit"
 PIGLIT_KERNELS = PIGLIT / "tests" / "cl" / "program" / "execute"
+# They pass by an access out of bounds. The second needs 16 bytes of local memory, and the tester gives 8.
+PIGLIT_OVERRUNS = {"constant-load", "atomic_int64_cmpxchg-local"}
 
 
 @dataclass
@@ -100,7 +102,7 @@ PROGRAMS = {
         ["cc", "-g", HERE / "clfft_transforms.c", "-o", "clfft_transforms", "-lclFFT", "-lOpenCL"]]),
     "hashcat": hashcat(),
     **{f"piglit-{path.stem}": Program([PIGLIT / "bin" / "cl-program-tester", path],
-                                      needs_overrun=path.stem == "constant-load")
+                                      needs_overrun=path.stem in PIGLIT_OVERRUNS)
        for path in sorted(PIGLIT_KERNELS.rglob("*.cl"))},
 }
 

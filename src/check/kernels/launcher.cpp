@@ -149,7 +149,7 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Ker
         }
         throw InvalidLaunch{reason};
     }
-    if (built.is_new) {
+    if (built.may_compile_at_launch) {
         watch_first_launch(counter(record.compilations), command.queue->device, event);
     }
     if (submission.event != nullptr) {

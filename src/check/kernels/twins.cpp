@@ -119,7 +119,9 @@ BuiltTwin Twins::build(Entry& entry, const Command& command, Form form, Counter&
         failure = error.what();
         throw;
     }
-    return {entry.draft.twin, kernel, form.selection, form.group_in_local, is_new};
+    // Intel's runtime has compiled by now, and calls a launch submitted while it waits for earlier ones.
+    return {entry.draft.twin, kernel, form.selection, form.group_in_local,
+            is_new && !entry.compiler->is_intel};
 }
 
 Shared<cl_mem> Twins::variables_for(const BuiltTwin& built, Target target) {

@@ -11,9 +11,9 @@ struct BuiltTwin {
     std::shared_ptr<const twin::Twin> twin;
     Shared<cl_kernel> kernel;
     twin::Selection selection;
-    bool group_in_local = false; ///< or else in global memory
-    bool is_new = false;         ///< it has not been launched yet
-    Shared<cl_mem> variables;    ///< the program-scope ones, if it uses any
+    bool group_in_local = false;        ///< or else in global memory
+    bool may_compile_at_launch = false; ///< this is its first, and the driver may have work left
+    Shared<cl_mem> variables;           ///< the program-scope ones, if it uses any
 };
 
 /// The twins of one program, made as its kernels are used. Failures are remembered too. Any thread may use

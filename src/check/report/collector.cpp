@@ -183,12 +183,13 @@ private:
     }
 
     void add_occurrences() {
-        std::map<std::string, std::size_t> indexes;
+        std::map<std::pair<std::string, std::set<std::string>>, std::size_t> indexes;
         for (const Occurrence& occurrence : occurrences_) {
             const Site* launch = launch_of(occurrence.record.finding);
-            const auto [index, is_new] = indexes.try_emplace(
-                fault_of(occurrence.record.finding) + (launch != nullptr ? identity_of(*launch) : ""),
-                report_.findings.size());
+            const auto [index, is_new] =
+                indexes.try_emplace({fault_of(occurrence.record.finding),
+                                     launch != nullptr ? path_of(*launch) : std::set<std::string>{}},
+                                    report_.findings.size());
             if (is_new) {
                 report_.findings.push_back(occurrence.record.finding);
                 report_.findings.back().count = 0;

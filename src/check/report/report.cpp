@@ -71,6 +71,14 @@ std::string identity_of(const Site& site) {
     return identity;
 }
 
+std::set<std::string> path_of(const Site& site) {
+    std::set<std::string> places;
+    for (const Frame& frame : own_frames(site)) {
+        places.insert(place_of(frame));
+    }
+    return places;
+}
+
 std::string fault_of(const Finding& finding) {
     std::string message = finding.message;
     bool is_quoted = false;

@@ -45,6 +45,9 @@ std::vector<Frame> own_frames(const Site& site);
 /// Tells a site from others by as much of it as a report shows.
 std::string identity_of(const Site& site);
 
+/// The places of all its own frames. A recursion has the same at any depth.
+std::set<std::string> path_of(const Site& site);
+
 /// Tells what a finding says, and at which site, from others. The same message with other numbers is the
 /// same.
 std::string fault_of(const Finding& finding);

@@ -77,6 +77,19 @@ std::string format_repeat(const Finding& finding) {
     return labelled("and", text);
 }
 
+/// By its place, and by the first of its callers that another launch lacks.
+std::string format_other_launch(const Site& launch, const Site& other) {
+    std::vector<Frame> frames = own_frames(launch);
+    if (frames.size() > 1) {
+        const std::set<std::string> known = path_of(other);
+        const auto differing = std::find_if(frames.begin() + 1, frames.end(), [&](const Frame& frame) {
+            return !known.contains(place_of(frame));
+        });
+        frames[1] = differing != frames.end() ? *differing : frames[1];
+    }
+    return format_other_site({"and", "launched", frames});
+}
+
 /// The first finding in full, and the others of its cause or of other launches by their place.
 std::string format_findings(const std::vector<const Finding*>& alike) {
     const Finding& finding = *alike.front();
@@ -95,8 +108,9 @@ std::string format_findings(const std::vector<const Finding*>& alike) {
     }
     for (const Finding* repeat : std::span{alike}.subspan(1)) {
         const Site* launch = fault_of(*repeat) == fault_of(finding) ? launch_of(*repeat) : nullptr;
-        text += launch != nullptr ? format_other_site({"and", "launched", launch->frames})
-                                  : format_repeat(*repeat);
+        const Site* first_launch = launch_of(finding);
+        text += launch != nullptr && first_launch != nullptr ? format_other_launch(*launch, *first_launch)
+                                                             : format_repeat(*repeat);
     }
     return text + labelled("help", finding.help) + '\n';
 }

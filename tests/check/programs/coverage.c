@@ -47,12 +47,21 @@ SCENARIO(one_name_for_all) {
     run(on_buffer(kernel_from("kernel void k(global int* out) { out[get_global_id(0)] = 2; }"), buffer));
 }
 
+static void run_at_depths(cl_kernel kernel, int depth) {
+    if (depth < 5) {
+        run_at_depths(kernel, depth + 1);
+    }
+    if (depth > 3) {
+        run(kernel);
+    }
+}
+
 static void first_test(cl_kernel kernel) {
-    run(kernel);
+    run_at_depths(kernel, 0);
 }
 
 static void second_test(cl_kernel kernel) {
-    run(kernel);
+    run_at_depths(kernel, 0);
 }
 
 SCENARIO(two_tests_share_a_helper) {
