@@ -92,8 +92,20 @@ __attribute__((noinline, noduplicate, nomerge)) void twin_anchor(void) {
 #define twin_anchor() (void)0
 #endif
 
+// PoCL 5 crashes where nested branches all end in the block of a barrier. This branch, which no optimizer can
+// remove, gives them a block of their own to end in.
+TWIN_INLINE void twin_join(void) {
+#if TWIN_ANCHORS
+    volatile bool never = false;
+    if (never) {
+        never = false;
+    }
+#endif
+}
+
 // twin_meet() for a function in which all work-items are known to come from the same place.
 TWIN_INLINE uint twin_meet_agreed(uint at) {
+    twin_join();
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return at;
 }
@@ -126,6 +138,7 @@ TWIN_INLINE uint twin_meet(__private TwinItem* item, uint at, __private bool* is
         ballots[item->votes] = 0;
         ballots[item->votes + 1] = 0;
     }
+    twin_join();
     atomic_max(ballots + turn, vote);
     atomic_max(ballots + turn + 1, ~vote);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
