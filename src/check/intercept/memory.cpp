@@ -23,6 +23,15 @@ ImageShape image_shape(cl_mem image, cl_mem_object_type type, bool lies_in_buffe
     return shape;
 }
 
+void inherit_access(Memory& memory, const Memory& base) {
+    constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+    constexpr cl_mem_flags host_access =
+        CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+    for (const cl_mem_flags group : {kernel_access, host_access}) {
+        memory.flags |= (memory.flags & group) == 0 ? base.flags & group : 0;
+    }
+}
+
 void find_image_base(const Model& model, const Call& call, Memory& memory) {
     const auto* description = call.get<const cl_image_desc*>("image_desc");
     if (description == nullptr) {
@@ -30,6 +39,9 @@ void find_image_base(const Model& model, const Call& call, Memory& memory) {
     }
     const auto base = std::static_pointer_cast<Memory>(model.find(ObjectKind::memory, description->buffer));
     memory.owner = base;
+    if (base) {
+        inherit_access(memory, *base);
+    }
     if (base && !base->image) {
         memory.parent = base;
         memory.origin = base->origin;
@@ -65,12 +77,7 @@ void create_memory(Session& session, Call& call) {
         preload().watch_block(memory->host_address);
     }
     if (const auto parent = call.object<Memory>("buffer")) {
-        constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
-        constexpr cl_mem_flags host_access =
-            CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
-        for (const cl_mem_flags group : {kernel_access, host_access}) {
-            memory->flags |= (memory->flags & group) == 0 ? parent->flags & group : 0;
-        }
+        inherit_access(*memory, *parent);
         memory->owner = memory->parent = parent;
         memory->origin = call.get<const cl_buffer_region*>("buffer_create_info")->origin;
     } else if (call.api() == Api::clCreateSubBuffer) {

@@ -123,7 +123,7 @@ struct Memory : Object {
     void assume_written(std::string_view why);
     std::vector<Mapping>::iterator find_mapping(const void* pointer);
 
-    cl_mem_flags flags = 0; ///< with those that a sub-buffer inherits
+    cl_mem_flags flags = 0; ///< with those that it inherits from a buffer or image
     std::uint64_t size = 0;
     std::shared_ptr<Memory> parent;
     std::uint64_t origin = 0;        ///< where it starts in root()

@@ -41,19 +41,20 @@ public:
         constexpr std::uint64_t worth_counting = 64 << 10;
         constexpr std::uint64_t too_much = 256 << 20;
         constexpr std::size_t enough_for_a_loop = 32;
-        const std::uint64_t bytes = object.kind == ObjectKind::memory ? bytes_held_by(object) : 0;
-        if (bytes < worth_counting || object.is_alive()) {
+        const Memory* root = root_that_goes_with(object);
+        const std::uint64_t bytes = root != nullptr ? root->size : 0;
+        if (bytes < worth_counting) {
             return;
         }
-        const std::vector<Access>& uses = static_cast<const Memory&>(object).pending.all();
+        const std::vector<Access>& uses = root->pending.all();
         if (uses.empty() || uses.back().stamp.is_complete()) {
             return;
         }
         held_.push_back({uses.back().stamp.tick, bytes});
         held_bytes_ += bytes;
         if (held_bytes_ > too_much && held_.size() >= enough_for_a_loop) {
-            model_.reporter().report(finding_key(RuleId::queue_backlog, object.created_at),
-                                     [&] { return describe_held(object, uses.back()); });
+            model_.reporter().report(finding_key(RuleId::queue_backlog, root->created_at),
+                                     [&] { return describe_held(*root, uses.back()); });
             held_.clear();
             held_bytes_ = 0;
         }
@@ -73,6 +74,20 @@ private:
         Tick last_use;
         std::uint64_t bytes = 0;
     };
+
+    /// The owner of the bytes, if nothing keeps it alive once this object has been released.
+    static const Memory* root_that_goes_with(const Object& object) {
+        if (object.kind != ObjectKind::memory || object.is_alive()) {
+            return nullptr;
+        }
+        const auto* memory = static_cast<const Memory*>(&object);
+        for (; memory->parent; memory = memory->parent.get()) {
+            if (memory->parent->references > 0 || memory->parent->dependents > 1) {
+                return nullptr;
+            }
+        }
+        return memory;
+    }
 
     Finding describe_held(const Object& latest, const Access& use) const {
         return {

@@ -106,6 +106,16 @@ SCENARIO(input_image_is_write_only) {
     clSetKernelArg(kernel_from(takes_objects), 1, sizeof image, &image);
 }
 
+SCENARIO(output_image_lies_in_a_read_only_buffer) {
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_BUFFER, COUNT};
+    shape.buffer =
+        own(clCreateBuffer(context, faulty ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY, BYTES, NULL, NULL));
+    cl_mem image = own(clCreateImage(context, 0, &format, &shape, NULL, NULL));
+    // error[access-mode]: is for writing, and the image is CL_MEM_READ_ONLY
+    clSetKernelArg(kernel_from("kernel void k(write_only image1d_buffer_t out) {}"), 0, sizeof image, &image);
+}
+
 SCENARIO(images_trade_places) {
     cl_kernel kernel = kernel_from(takes_objects);
     cl_mem images[] = {image_of(CL_MEM_OBJECT_IMAGE2D, CL_MEM_WRITE_ONLY),

@@ -64,6 +64,19 @@ SCENARIO(temporaries_pile_up) {
     }
 }
 
+SCENARIO(temporaries_outlive_their_release_in_a_part) {
+    const cl_buffer_region region = {0, 64};
+    for (int turn = 0; turn < 40; ++turn) {
+        cl_mem whole = clCreateBuffer(context, 0, 8 << 20, NULL, NULL);
+        cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+        OK(clReleaseMemObject(whole));
+        // warning[queue-backlog]: hold 264.00 MiB in 33 buffers
+        OK(clEnqueueFillBuffer(queue, part, numbers, 4, 0, 4, NO_EVENTS));
+        OK(clReleaseMemObject(part));
+        OK(faulty ? CL_SUCCESS : clFinish(queue));
+    }
+}
+
 SCENARIO(a_few_large_temporaries) {
     for (int turn = 0; turn < 5; ++turn) {
         use_and_release(64 << 20);
