@@ -155,6 +155,12 @@ def test_a_user_event_weakens_only_what_it_hides(scenarios):
     assert "weakened: uninitialized in 'set' (all of 'data' counts as written: it was used" in done.stderr
 
 
+def test_a_cancelled_launch_does_not_run_and_is_not_checked(scenarios):
+    done = check(scenarios, "cancelled", options=["--checks", "host,bounds,races"])
+    assert (done.report["program_status"], rules_of(done)) == (0, ["out-of-bounds"]), done.stderr
+    assert list(unchecked(done)) == ["set"] and "cancelled" in unchecked(done)["set"]
+
+
 def test_an_unchecked_kernel_weakens_the_one_that_reads_its_output(scenarios):
     assert check(scenarios, "producer_and_consumer", options=MARKS).report["weakened"] == []
     done = check(scenarios, "producer_and_consumer", options=[*MARKS, "--kernel", "copy"])

@@ -125,7 +125,8 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Ker
                                                const Forward& forward) {
     // The launch must not come to wait for a user event that it did not wait for before.
     std::shared_ptr<Workspace> workspace = attached<Workspace>(*command.queue);
-    if (workspace->is_gated && command.queue->out_of_order && !has_ended(workspace->last_use.event.get())) {
+    if (*workspace->is_spoiled ||
+        (workspace->is_gated && command.queue->out_of_order && !has_ended(workspace->last_use.event.get()))) {
         workspace = std::make_shared<Workspace>();
     }
     command.queue->attachment.reset(); // a failure leaves it in an unknown state
@@ -164,8 +165,7 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Ker
     note_writes(built, prepared, *command.launch->kernel);
 
     try {
-        await_report(prepared, counter(record.results), sequence, *workspace,
-                     own(event, driver().clReleaseEvent));
+        await_report(prepared, record, sequence, *workspace, own(event, driver().clReleaseEvent));
         workspace->last_use = sequence.last();
         workspace->is_gated = command.stamp.is_gated();
         command.queue->attachment = workspace;
@@ -180,16 +180,27 @@ std::vector<std::string> Launcher::launch_twin(const BuiltTwin& built, const Ker
     return prepared.limits;
 }
 
-void Launcher::await_report(const PreparedLaunch& prepared, Counter& results, Sequence& sequence,
+void Launcher::await_report(const PreparedLaunch& prepared, const KernelRecord& kernel, Sequence& sequence,
                             Workspace& workspace, const Shared<cl_event>& launch) {
     sequence.continue_after(launch);
-    const auto evaluate = [&model = model_, &results, record = prepared.record,
-                           report = workspace.fetch_report(sequence)] {
-        *report.is_blank = !report_faults(model.reporter(), model.checks(), *record, *report.words);
-        ++results;
+    const auto abandon = [this, &kernel, is_spoiled = workspace.is_spoiled] {
+        *is_spoiled = true;
+        model_.reporter().unchecked(kernel, "a launch failed or was cancelled, or followed one that did");
+        ++counter(kernel.results);
     };
+    const auto evaluate = [this, &kernel, abandon, is_spoiled = workspace.is_spoiled,
+                           record = prepared.record, report = workspace.fetch_report(sequence)] {
+        if (*is_spoiled) {
+            abandon();
+            return;
+        }
+        *report.is_blank = !report_faults(model_.reporter(), model_.checks(), *record, *report.words);
+        ++counter(kernel.results);
+    };
+    const bool is_gated = sequence.command().stamp.is_gated();
     results_.await(*sequence.command().queue,
-                   {sequence.last().event, launch, evaluate, sequence.command().stamp.is_gated()});
+                   {sequence.last().event, launch, evaluate, is_gated,
+                    is_gated ? sequence.events() : std::vector<Shared<cl_event>>{}, abandon});
 }
 
 std::vector<Memory*> Launcher::buffers_with_gaps(const BuiltTwin& built, const Kernel& kernel) {

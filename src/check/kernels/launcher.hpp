@@ -24,7 +24,7 @@ private:
     std::vector<std::string> launch_twin(const BuiltTwin& built, const KernelRecord& record,
                                          const Command& command, const Submission& submission,
                                          const Forward& forward);
-    void await_report(const PreparedLaunch& prepared, Counter& results, Sequence& sequence,
+    void await_report(const PreparedLaunch& prepared, const KernelRecord& kernel, Sequence& sequence,
                       Workspace& workspace, const Shared<cl_event>& launch);
 
     /// The buffers that a twin uses, and that may have unwritten bytes.

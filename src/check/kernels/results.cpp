@@ -1,6 +1,15 @@
 #include "check/kernels/results.hpp"
 
+#include <algorithm>
+
 namespace cleat::check::kernels {
+namespace {
+
+bool has_failed(const Shared<cl_event>& event) {
+    return execution_status(event.get()) < CL_COMPLETE;
+}
+
+} // namespace
 
 void Results::await(const Queue& queue, Awaited awaited) {
     const std::lock_guard lock{mutex_};
@@ -36,8 +45,13 @@ void Results::collect(bool may_wait) {
             if (!has_ended(read)) {
                 driver().clWaitForEvents(1, &read);
             }
-            if (execution_status(read) == CL_COMPLETE) {
-                list.front().evaluate();
+            const Awaited& awaited = list.front();
+            if (execution_status(read) == CL_COMPLETE && std::ranges::none_of(awaited.steps, has_failed)) {
+                awaited.evaluate();
+            } else if (awaited.abandon) {
+                awaited.abandon();
+                const std::lock_guard lock{mutex_};
+                failed_.insert(failed_.end(), awaited.steps.begin(), awaited.steps.end());
             }
         }
     }

@@ -17,6 +17,10 @@ public:
         Shared<cl_event> cause; ///< once this has ended, so will the read, soon
         std::function<void()> evaluate;
         bool is_gated = false; ///< it may be waiting for a user event
+
+        /// Further events that must not have failed.
+        std::vector<Shared<cl_event>> steps{};
+        std::function<void()> abandon{}; ///< in place of evaluate(), after any failure
     };
 
     void await(const Queue& queue, Awaited awaited);
@@ -30,6 +34,7 @@ public:
 private:
     std::mutex mutex_;
     std::map<const Queue*, std::deque<Awaited>> queues_;
+    std::vector<Shared<cl_event>> failed_; ///< PoCL 3.1 still uses a cancelled event after its last release
 };
 
 } // namespace cleat::check::kernels

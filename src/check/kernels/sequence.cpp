@@ -6,7 +6,14 @@ namespace cleat::check::kernels {
 
 Sequence::Sequence(const Command& command, const Submission& submission)
     : command_{command}, submission_{submission}, waits_{submission.wait_list.begin(),
-                                                         submission.wait_list.end()} {}
+                                                         submission.wait_list.end()} {
+    // Intel's runtime calls a cancelled command complete, so only the event that it waited for tells.
+    for (cl_event event : command.stamp.is_gated() ? submission.wait_list : std::span<const cl_event>{}) {
+        if (driver().clRetainEvent(event) == CL_SUCCESS) {
+            kept_.push_back(own(event, driver().clReleaseEvent));
+        }
+    }
+}
 
 template <typename Function, typename... Arguments>
 void Sequence::enqueue(Function function, Arguments... arguments) {
@@ -70,7 +77,10 @@ void Sequence::read(cl_mem buffer, Range range, void* destination) {
     enqueue(driver().clEnqueueReadBuffer, buffer, cl_bool{CL_FALSE}, range.begin, range.size(), destination);
 }
 
-Submission Sequence::submission() const {
+Submission Sequence::submission() {
+    if (last_) { // a cancelled event stops only the commands that wait for it directly, on Intel's runtime
+        waits_.insert(waits_.end(), submission_.wait_list.begin(), submission_.wait_list.end());
+    }
     Submission changed = submission_;
     changed.wait_list = waits_;
     return changed;
@@ -79,6 +89,7 @@ Submission Sequence::submission() const {
 void Sequence::continue_after(Shared<cl_event> event) {
     last_ = std::move(event);
     waits_ = {last_.get()};
+    kept_.push_back(last_);
 }
 
 LastUse Sequence::last() const {

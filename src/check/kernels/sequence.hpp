@@ -28,11 +28,14 @@ public:
     void copy(cl_mem from, Range range, cl_mem to, std::uint64_t offset);
     void read(cl_mem buffer, Range range, void* destination);
 
-    /// The program's command, after all of ours so far.
-    Submission submission() const;
+    /// The program's command, after all of ours so far. It lasts until the next call.
+    Submission submission();
 
     /// Makes our further commands wait for the program's.
     void continue_after(Shared<cl_event> event);
+
+    /// The events of its commands, and those that it follows.
+    const std::vector<Shared<cl_event>>& events() const { return kept_; }
 
     /// Sends the commands to the device, since another queue may come to wait for them.
     LastUse last() const;

@@ -14,6 +14,9 @@ public:
     LastUse last_use;
     bool is_gated = false; ///< the last use may be waiting for a user event
 
+    /// Set once a command on it has failed or was cancelled, so that its buffers may hold anything.
+    const std::shared_ptr<std::atomic<bool>> is_spoiled = std::make_shared<std::atomic<bool>>(false);
+
     cl_mem report(Sequence& sequence);
 
     /// The report of the sequence's launch, on its way to the host.

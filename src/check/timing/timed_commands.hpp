@@ -45,7 +45,8 @@ public:
         for (auto& [queue, waiting] : queues) {
             for (; !waiting.empty() && has_ended(waiting.front().event); waiting.pop_front()) {
                 if (const CommandTimes times = times_of(waiting.front().event);
-                    base::is_measured_time(times.end) && times.end >= times.start) {
+                    base::is_measured_time(times.start) && base::is_measured_time(times.end) &&
+                    times.end >= times.start) {
                     use(waiting.front().note, times);
                 }
                 driver().clReleaseEvent(waiting.front().event);

@@ -128,6 +128,19 @@ SCENARIO(behind_a_user_event) {
     OK(clSetUserEventStatus(*gate, CL_COMPLETE));
 }
 
+// The first launch is cancelled, and must not run. The second is faulty.
+SCENARIO(cancelled) {
+    cl_mem buffer = filled_buffer();
+    cl_event* gate = new_event();
+    *gate = clCreateUserEvent(context, NULL);
+    OK(clEnqueueNDRangeKernel(queue, new_kernel("set", buffer), 1, NULL, &all, NULL, 1, gate, new_event()));
+    OK(clSetUserEventStatus(*gate, -1));
+    OK(clFinish(queue));
+    OK(clEnqueueReadBuffer(new_queue(0), buffer, CL_TRUE, 0, BYTES, results, NO_EVENTS));
+    REQUIRE(results[0] == 0);
+    run(on_buffer(kernel_from(overruns), filled_buffer()));
+}
+
 SCENARIO(producer_and_consumer) {
     cl_mem between = empty_buffer();
     run(new_kernel("set", between));
