@@ -47,3 +47,10 @@ __kernel void many_private_accesses(__global int* out) {
     FIVE_TIMES(FIVE_TIMES(FIVE_TIMES(own[0] += own[1];)))
     out[get_global_id(0)] = own[0];
 }
+
+__kernel void fence_before_barrier(__global int* in, __global int* out) {
+    in[get_global_id(0)] = 1;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = in[get_global_id(0) ^ 1];
+}

@@ -51,7 +51,7 @@ def test_weakened_checks_are_listed_and_a_missing_global_fence_is_one_warning():
     done = checked("run_kernels.py", HERE / "orders.cl")
     assert {(entry["kernel"], entry["check"]) for entry in done.report["weakened"]} == {
         ("slot_decides_a_branch", "races"), ("pointer_in_memory", "bounds"), ("many_barriers", "races"),
-        ("many_private_accesses", "uninitialized")}
+        ("many_private_accesses", "uninitialized"), ("fence_before_barrier", "races")}
     assert "the atomic in line 14 may wait" in done.stderr
     [finding] = done.findings
     assert (done.returncode, finding["kernel"], finding["severity"]) == (0, "in_place", "warning")

@@ -205,6 +205,7 @@ bool note_ordering(Rewrite& rewrite, const clang::CallExpr& call, llvm::StringRe
         rewrite.source.replace(&call, fmt::format("((twin_synchronize(twin_item, false), {}))", text()));
     } else if (ends_with(name, "mem_fence") || name == "atomic_work_item_fence") {
         rewrite.ordering.mends_fences = true;
+        note_wait(rewrite, call, Ordering::Wait::Scope::fence, name.str() + "()");
     } else {
         return false;
     }

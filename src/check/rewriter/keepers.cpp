@@ -115,9 +115,12 @@ void start_marks(Rewrite& rewrite, const clang::VarDecl& variable) {
             mark(offset, rewrite.types.parts(value->getType()), flaw);
         }
     });
-    rewrite.source.insert(
-        rewrite.source.after(variable),
-        fmt::format(", **twin_marked_v{} = ({}(void*)0)", rewrite.program.variable_count++, steps));
+    // It shares the variable's type specifier: a pointer suits any, and `__auto_type` needs a like value.
+    const bool is_deduced = variable.getType()->getContainedAutoType() != nullptr;
+    rewrite.source.insert(rewrite.source.after(variable),
+                          fmt::format(", {}twin_marked_v{} = ({}{})", is_deduced ? "" : "**",
+                                      rewrite.program.variable_count++, steps,
+                                      is_deduced ? variable.getNameAsString() : "(void*)0"));
 }
 
 void start_holder(Rewrite& rewrite, const clang::VarDecl& variable, const Keeper& keeper) {

@@ -46,7 +46,7 @@ struct Ordering {
 
     /// A place where a work-item may wait for another without a barrier.
     struct Wait {
-        enum class Scope : std::uint8_t { local_flag, group, launch };
+        enum class Scope : std::uint8_t { fence, local_flag, group, launch };
 
         Scope scope = Scope::group;
         std::string what; ///< "the atomic in line 3"

@@ -8,19 +8,23 @@ namespace {
 void list_waits(Rewrite& rewrite) {
     using Scope = Ordering::Wait::Scope;
     const Ordering& ordering = rewrite.ordering;
-    const auto add = [&](const Ordering::Wait& wait, std::string_view whom) {
+    const auto add = [&](const Ordering::Wait& wait, std::string_view effect) {
         rewrite.twin.weakenings.push_back(
-            {twin::Weakening::Check::races,
-             fmt::format("{} may wait for {}, so what follows it counts as ordered", wait.what, whom)});
+            {twin::Weakening::Check::races, fmt::format("{} {}", wait.what, effect)});
     };
+    const bool has_barriers = !ordering.barriers.empty();
     const Ordering::Wait* within_group = ordering.first_wait(Scope::group);
     if (within_group == nullptr && ordering.has_local_flags) {
         within_group = ordering.first_wait(Scope::local_flag);
     }
     if (const Ordering::Wait* across = ordering.first_wait(Scope::launch)) {
-        add(*across, "any other work-item");
+        add(*across, fmt::format("may wait for any other work-item, so what follows it counts as ordered{}",
+                                 has_barriers ? ", and towards other groups what follows any barrier" : ""));
     } else if (within_group != nullptr) {
-        add(*within_group, "a work-item of its group");
+        add(*within_group, "may wait for a work-item of its group, so what follows it counts as ordered");
+    } else if (const Ordering::Wait* fence = ordering.first_wait(Scope::fence);
+               fence != nullptr && has_barriers) {
+        add(*fence, "may make up for a flag that a barrier lacks, so each barrier counts as having both");
     }
 }
 

@@ -149,6 +149,7 @@ __kernel void declared_together(__global const int* in, __global int* out) {
     char text[] = ",;)", (*whole)[4] = &text, rest[2] __attribute__((aligned(2)));
     __global const int *starts[2], *last = (starts[1] = in + 1);
     Pair pair;
-    pair.first = rest[0] = id;
+    __auto_type deduced = in[id];
+    pair.first = rest[0] = *&deduced;
     out[id] = sum + (*whole)[id % 4] + rest[0] + *last + moved(pair, 0).first + ({ cosine + 1; });
 }
