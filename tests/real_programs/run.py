@@ -103,7 +103,7 @@ PROGRAMS = {
     "hashcat": hashcat(),
     **{f"piglit-{path.stem}": Program([PIGLIT / "bin" / "cl-program-tester", path],
                                       needs_overrun=path.stem in PIGLIT_OVERRUNS)
-       for path in sorted(PIGLIT_KERNELS.rglob("*.cl"))},
+       for path in sorted(PIGLIT_KERNELS.rglob("*")) if path.suffix in (".cl", ".program_test")},
 }
 
 
