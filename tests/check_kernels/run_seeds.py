@@ -1,6 +1,7 @@
 """Runs random kernels natively and under the checker, and prints each seed that goes wrong."""
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -12,11 +13,11 @@ from generator import program
 from programs import run
 
 
-def unchecked(*arguments):
-    return run(sys.executable, "-B", HERE / "run_kernels.py", *arguments)
+def unchecked(path, *launcher):
+    return run(*launcher, sys.executable, "-B", HERE / "run_kernels.py", path)
 
 
-def harm_done(path):
+def harm_done(path, judge):
     """What the checker does wrong with a correct program, or None."""
     original = unchecked(path)
     if original.returncode != 0:
@@ -24,8 +25,8 @@ def harm_done(path):
     done = checked("run_kernels.py", path)
     if (done.returncode, done.findings, done.report["unchecked"]) != (0, [], []):
         return f"status {done.returncode}\n{done.stderr}"
-    # PoCL miscompiles some of these kernels by itself, and seldom in the same way without its optimizer.
-    if done.stdout != original.stdout and done.stdout != unchecked(path, "-cl-opt-disable").stdout:
+    # PoCL miscompiles some of these kernels by itself, so the judge settles a difference.
+    if done.stdout != original.stdout and not (judge and done.stdout == unchecked(path, *judge).stdout):
         return f"the results differ\nnative:  {original.stdout}checked: {done.stdout}"
     return None
 
@@ -41,16 +42,16 @@ def fault_missed(path):
     return None
 
 
-def failures(seeds, has_faults, folder):
+def failures(seeds, has_faults, folder, judge=()):
     """One program holds all these seeds. If it fails, each runs alone, and its source stays in `folder`."""
     path = folder / f"{'faulty' if has_faults else 'correct'}_{seeds[0]}_{seeds[-1]}.cl"
     path.write_text(program(seeds, has_faults))
     try:
-        problem = fault_missed(path) if has_faults else harm_done(path)
+        problem = fault_missed(path) if has_faults else harm_done(path, judge)
     except subprocess.TimeoutExpired as error:
         problem = f"it did not end within {error.timeout:.0f} s"
     alone = [failure for seed in seeds if problem and len(seeds) > 1
-             for failure in failures([seed], has_faults, folder)]
+             for failure in failures([seed], has_faults, folder, judge)]
     if alone or not problem:
         path.unlink()
         return alone
@@ -65,6 +66,8 @@ def main():
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--batch", type=int, default=5, help="seeds in one program")
     parser.add_argument("--keep", type=Path, help="the folder for the sources that fail")
+    parser.add_argument("--judge", type=shlex.split, default=(),
+                        help="runs a program on another driver, such as oclgrind or 'env CLEAT_DEVICE=gpu'")
     options = parser.parse_args()
     folder = options.keep or Path(tempfile.mkdtemp(prefix="cleat-seeds-"))
     folder.mkdir(parents=True, exist_ok=True)
@@ -72,7 +75,7 @@ def main():
     batches = [seeds[start:start + options.batch] for start in range(0, len(seeds), options.batch)]
     failed = 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        results = pool.map(lambda batch: failures(batch, options.faulty, folder), batches)
+        results = pool.map(lambda batch: failures(batch, options.faulty, folder, options.judge), batches)
         for batch, found in zip(batches, results):
             failed += len(found)
             print(*found, f"{batch[-1] + 1 - options.first} seeds run, {failed} failed", sep="\n", flush=True)
