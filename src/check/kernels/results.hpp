@@ -19,8 +19,8 @@ public:
         bool is_gated = false; ///< it may be waiting for a user event
 
         /// Further events that must not have failed.
-        std::vector<Shared<cl_event>> steps{};
-        std::function<void()> abandon{}; ///< in place of evaluate(), after any failure
+        std::vector<Shared<cl_event>> steps;
+        std::function<void()> abandon; ///< in place of evaluate(), after any failure
     };
 
     void await(const Queue& queue, Awaited awaited);
