@@ -83,9 +83,9 @@ TWIN_INLINE void twin_end(__private TwinItem* item) {
 
 // Where paths with and without a barrier join, PoCL copies the rest of the kernel for each edge that comes
 // from the barrier, and then sends the whole group down the edge that its first work-item takes. Checks add
-// edges on which work-items differ. This call can be neither copied nor merged, so they all meet here first.
+// edges on which work-items differ. This store cannot be removed, so they all meet here first.
 #if TWIN_ANCHORS
-__attribute__((noinline, noduplicate, nomerge)) void twin_anchor(void) {
+__attribute__((noduplicate, nomerge)) void twin_anchor(void) {
     volatile uint effect = 0;
 }
 #else
