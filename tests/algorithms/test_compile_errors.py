@@ -37,8 +37,8 @@ void misuse(const cleat::Queue& queue, const cleat::Buffer<Plain>& plain, const 
 
 
 def test_each_type_that_cannot_work_gets_one_error_that_says_what_can():
-    done = run("c++", "-std=c++20", "-fsyntax-only", "-I", ROOT / "include", "-xc++", "-", stdin=TYPES.encode(),
-               env={"LC_ALL": "C"})
+    done = run("c++", "-std=c++20", "-fsyntax-only", "-I", ROOT / "include", "-xc++", "-",
+               stdin=TYPES.encode(), env={"LC_ALL": "C"})
     errors = [line for line in done.stderr.splitlines() if "error:" in line]
     advice = ["CLEAT_STRUCT describes", "CLEAT_STRUCT describes", "cleat::sort_by()", "have to be integers",
               "as a float or a double"]

@@ -140,7 +140,19 @@ GROUP_KERNEL void reduce_segments(BOUND_FROM_HOST, ulong count, ulong segments, 
     progress.first_end = progress.next_end = first == 0 ? 1 : first_end;
     progress.is_open = OFFSET(progress.first_end - 1) < first;
     sync_group();
-    for (uint index = first_tile; index < end_of_share(share, count); ++index) {
+    const uint end_tile = end_of_share(share, count);
+    for (uint index = first_tile; index < end_tile; ++index) {
+#if !SERIAL
+        // A tile in which no segment ends needs only its total.
+        const ulong start = OFFSET(min(progress.next_end, segments) - 1);
+        const ulong end = min(OFFSET(min(progress.next_end, segments)), (ulong)end_tile * TILE_SIZE);
+        for (; (index + 1UL) * TILE_SIZE < min(end, count); ++index) {
+            const Tile tile = {(ulong)index * TILE_SIZE, TILE_SIZE, index};
+            const Run run = stage_run(tile, staging, BOUND);
+            scan_group(carry_of_run(run, ITEMS, item_id() == 0 && start == tile.first, BOUND), cells, BOUND);
+            progress.carry = followed_by(progress.carry, total_of_first(GROUP_SIZE, cells, BOUND), BOUND);
+        }
+#endif
         total_tile(tile_at(index, count), segments, &progress, &open_total, totals, staging, heads, &ended,
                    cells, BOUND);
     }
