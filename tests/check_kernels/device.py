@@ -9,7 +9,7 @@ READ_WRITE, WRITE_ONLY, READ_ONLY, COPY_HOST_PTR = 1, 2, 4, 32
 ADDRESS_NONE, ADDRESS_CLAMP = 0x1130, 0x1132
 IMAGE_2D, IMAGE_3D, IMAGE_2D_ARRAY, IMAGE_1D, IMAGE_1D_ARRAY = range(0x10F1, 0x10F6)
 library = ctypes.CDLL("libOpenCL.so.1")
-if "OCLGRIND_DATA_RACES" in os.environ:  # Oclgrind is preloaded, and the loader's handle would bypass it
+if "oclgrind" in os.environ.get("LD_PRELOAD", ""):  # the loader's handle would bypass it
     library = ctypes.CDLL(None)
 
 
