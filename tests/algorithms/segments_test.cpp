@@ -85,6 +85,25 @@ TEST_P(Segments, AreReducedAndScannedInTheirOrder) {
     check_totals<Composition>();
 }
 
+TEST_P(Segments, MayEndAtTheEdgesOfTiles) {
+    const detail::TiledProgram program{
+        queue(), {}, {}, {&detail::Tuning::reduce_segments, detail::Traversal::runs, 4, UINT32_MAX}};
+    const auto tile = static_cast<std::uint32_t>(program.tile_size());
+    const std::vector values = Composition::values({60UL * tile, 0, UINT64_MAX, 1});
+    std::vector<std::uint32_t> offsets{0};
+    std::vector<std::uint32_t> expected;
+    for (const std::uint32_t end : {0U, 3 * tile, 6 * tile - 1, 6 * tile, 6 * tile, 10 * tile + 1, 11 * tile,
+                                    12 * tile, 30 * tile, 34 * tile - 1, 60 * tile}) {
+        expected.push_back(
+            std::accumulate(values.data() + offsets.back(), values.data() + end, 0x30005U, Composition{}));
+        offsets.push_back(end);
+    }
+    const Guarded<std::uint32_t> totals{queue(), expected.size(), 2};
+    reduce_segments(queue(), queue().upload(values), queue().upload(offsets), totals.view(), 0x30005U,
+                    Composition::text);
+    EXPECT_TRUE(totals.holds(expected));
+}
+
 TEST_P(Segments, TakeOtherElements) {
     if (GetParam() == Path::gpu) {
         check_totals<Addition<std::int16_t>>();
