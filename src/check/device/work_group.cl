@@ -32,11 +32,25 @@ TWIN_INLINE void twin_return_slot(__private TwinItem* item) {
     }
 }
 
+// PoCL 7 has a second method for barriers, which gets conditional ones right. It takes that for a kernel with
+// a barrier in a loop that has two exits.
+TWIN_INLINE void twin_choose_method(void) {
+#if TWIN_TWO_EXITS
+    for (volatile bool goes_on = false; goes_on;) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (goes_on) {
+            break;
+        }
+    }
+#endif
+}
+
 // `launch` holds the generation, the number of slots, the bytes of a group's memory, and the size of a whole
 // work-group if the program gave one.
 TWIN_INLINE void twin_begin(__private TwinItem* item, __global uint* report, __global ulong* cells,
                             TWIN_GROUP ulong* group, uint4 launch, __private TwinOrigin* known,
                             __private TwinNotes* notes) {
+    twin_choose_method();
     item->report = report;
     item->cells = cells;
     item->group = (TWIN_GROUP uchar*)group;

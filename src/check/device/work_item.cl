@@ -4,7 +4,7 @@
 //   TWIN_MARKS, TWIN_RACES, TWIN_VOTES   the checks beyond bounds
 //   TWIN_SYNCS_GROUPS, TWIN_SYNCS_ITEMS  the kernel can order work-groups, or work-items, without a barrier
 //   TWIN_LOCAL_FLAGS                     it signals through atomics in local memory
-//   TWIN_ANCHORS                         the compiler is PoCL's; see twin_anchor()
+//   TWIN_ANCHORS, TWIN_TWO_EXITS         for PoCL's compilers; see work_group.cl
 //   TWIN_ESCAPED_MARKS                   private variables whose address is taken have marks too
 //   TWIN_MAY_BE_SCALAR                   it uses no sub-groups, and gives no hint of its own to a vectorizer
 // The host defines TWIN_LANE_MASK_X to _Z and, as 0 or 1:

@@ -46,11 +46,16 @@ std::string dialect_options(const std::string& options) {
     return kept;
 }
 
-bool is_pocl(Target target) {
+twin::BarrierQuirk barrier_quirk(Target target) {
     auto* const platform =
         query<cl_platform_id>(driver().clGetDeviceInfo, target.device, cl_device_info{CL_DEVICE_PLATFORM});
-    return query_text(driver().clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_NAME}) ==
-           "Portable Computing Language";
+    if (query_text(driver().clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_NAME}) !=
+        "Portable Computing Language") {
+        return twin::BarrierQuirk::none;
+    }
+    int version = 0;
+    std::istringstream{device_text(target, CL_DRIVER_VERSION)} >> version;
+    return version >= 7 ? twin::BarrierQuirk::needs_two_exits : twin::BarrierQuirk::copies_tails;
 }
 
 std::string dialect_key(Target target, const std::string& options) {
@@ -156,7 +161,7 @@ twin::Dialect Dialects::of(Target target, const std::string& build_options) {
     }
     return {known_[key],
             query<cl_uint>(driver().clGetDeviceInfo, target.device, cl_device_info{CL_DEVICE_ADDRESS_BITS}),
-            is_pocl(target)};
+            barrier_quirk(target)};
 }
 
 bool Dialects::learn(Target target, const std::string& build_options, const std::vector<std::string>& names) {

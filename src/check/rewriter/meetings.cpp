@@ -123,7 +123,7 @@ public:
     }
 
 private:
-    bool needs_anchors() const { return rewrite_.dialect.copies_tails; }
+    bool needs_anchors() const { return rewrite_.dialect.barrier_quirk == twin::BarrierQuirk::copies_tails; }
 
     bool is_divided(const Function& function) const {
         return llvm::any_of(collective_calls(function.body()),

@@ -1,5 +1,6 @@
 // The device code that comes before the program, set up for what this kernel needs.
 #include "passes.hpp"
+#include "uniformity.hpp"
 
 #include "access.cl.hpp"
 #include "cells.cl.hpp"
@@ -91,7 +92,9 @@ MacroList kernel_macros(const Rewrite& rewrite) {
         {"TWIN_RACES", as_flag(rewrite.selection.races)},
         {"TWIN_VOTES", as_flag(rewrite.program.votes())},
         {"TWIN_MAY_BE_SCALAR", as_flag(may_be_scalar(rewrite.program))},
-        {"TWIN_ANCHORS", as_flag(rewrite.dialect.copies_tails)},
+        {"TWIN_ANCHORS", as_flag(rewrite.dialect.barrier_quirk == twin::BarrierQuirk::copies_tails)},
+        {"TWIN_TWO_EXITS", as_flag(rewrite.dialect.barrier_quirk == twin::BarrierQuirk::needs_two_exits &&
+                                   reaches_collective(rewrite.program.kernel->getBody()))},
         {"TWIN_ESCAPED_MARKS", rewrite.pointers.reach.loses_private() ? "0" : "TWIN_OWN_MARKS"},
         {"TWIN_SYNCS_GROUPS", as_flag(rewrite.ordering.first_wait(Ordering::Wait::Scope::launch) != nullptr)},
         {"TWIN_SYNCS_ITEMS", as_flag(rewrite.ordering.mends_fences)},

@@ -8,7 +8,7 @@
 
 namespace cleat::check::twin {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, macros, address_bits, copies_tails)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, macros, address_bits, barrier_quirk)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, source, options, headers, folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expansion, error, text, lines, assumed_unset, options)

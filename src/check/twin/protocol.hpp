@@ -22,11 +22,18 @@ std::string question_prefix(std::string_view question);
 /// Directives that define those of the names that stand for a question whose answer is yes.
 std::string answer_questions(const std::vector<std::string>& names);
 
+/// How a compiler mistreats what follows a conditional barrier.
+enum class BarrierQuirk : std::uint8_t {
+    none,
+    copies_tails,    ///< PoCL up to version 6; see twin_anchor()
+    needs_two_exits, ///< PoCL from version 7; see twin_choose_method()
+};
+
 /// The device's dialect of OpenCL C.
 struct Dialect {
     Macros macros;
     std::uint32_t address_bits = 64;
-    bool copies_tails = false; ///< its compiler is PoCL's, which mistreats what follows a conditional barrier
+    BarrierQuirk barrier_quirk = BarrierQuirk::none;
 };
 
 /// A source as the program gave it to the driver.
