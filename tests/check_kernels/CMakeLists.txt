@@ -6,6 +6,7 @@ cleat_strict(library_user)
 
 cleat_command_tests(
     test_compiler_wait.py
+    test_conditional_barriers.py
     test_kernel_faults.py
     test_kernel_rewriting.py
     test_kernel_runtime.py
