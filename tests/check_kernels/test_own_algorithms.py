@@ -52,5 +52,5 @@ def test_a_fault_inside_an_algorithm_is_shown_at_each_call_of_it():
     done = check(program, "faulty", options=IN_KERNELS)
     assert [finding["sites"][0]["text"] for finding in done.findings] == [
         f'cleat::transform(queue, {name}, {name}, "x + 1");' for name in ("first", "second")], done.stderr
-    assert done.findings[0]["sites"][1]["file"].endswith("transform.cl")
+    assert any(site["file"].endswith("transform.cl") for site in done.findings[0]["sites"][1:])
     assert check(program, options=IN_KERNELS).findings == []

@@ -19,10 +19,11 @@ std::uint64_t key_of(const Finding& finding) {
                    : finding_key(finding.rule, finding.message, place_key(finding.sites[0]));
 }
 
-/// Whether a place is in the kernels of cleat's library, or in an expression that it was given.
+/// Whether a place is in the kernels of cleat's library, or in the source that it makes of an expression.
 bool is_in_library(const Site& site) {
     const std::string& file = site.frames.front().file;
-    return file.starts_with("src/algorithms/") || file == "expression";
+    return file.starts_with("src/algorithms/") || file == "expression" || file == "functions" ||
+           file == "bindings";
 }
 
 void report_fault(Reporter& reporter, const LaunchRecord& launch, const FaultRecord& record,
