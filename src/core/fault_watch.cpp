@@ -51,6 +51,7 @@ public:
     FaultLedger(const FaultLedger&) = delete;
     FaultLedger& operator=(const FaultLedger&) = delete;
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw
     ~FaultLedger() {
         if (!texts_.empty() && !is_forked()) {
             drain(queue()); // the last unmapping

@@ -57,9 +57,9 @@ TEST_P(DeviceValues, HoldTheSumThatTheHostWouldGet) {
                                             {DBL_MAX, 0x1p970},
                                             {-DBL_MAX, -0x1p969},
                                             {0x1p-1074, 0x1p-1070},
-                                            {-INFINITY, 1},
-                                            {INFINITY, 1},
-                                            {INFINITY, -INFINITY}};
+                                            {-HUGE_VAL, 1},
+                                            {HUGE_VAL, 1},
+                                            {HUGE_VAL, -HUGE_VAL}};
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
         arrays.push_back(any_values<double>({seed % 5 + 1, 0, UINT64_MAX, seed}));
     }

@@ -40,6 +40,7 @@ struct Checked {
 };
 
 template <typename T, Need Needed = Need::any>
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): there is none, but clang-tidy sees one around `Needed`
 inline constexpr ValueType element_of = Checked<std::remove_cv_t<T>, Needed>::type;
 
 struct TypedRegion {

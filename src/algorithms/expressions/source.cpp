@@ -54,9 +54,9 @@ public:
                                id, term.slot);
         }
         if (term.kind == Term::Kind::constant) {
-            std::vector<std::string> words;
-            for (std::size_t word = 0; word < words_in(term.type); ++word) {
-                words.push_back(fmt::format("cleat_{}", term.slot + word));
+            std::vector<std::string> words(words_in(term.type));
+            for (std::size_t word = 0; word < words.size(); ++word) {
+                words[word] = fmt::format("cleat_{}", term.slot + word);
             }
             return fmt::format(
                 "static {0} cleat_value_{1}(CLEAT_PARAMETERS) {{\n"

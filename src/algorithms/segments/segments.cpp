@@ -73,7 +73,7 @@ void sort_each_segment(const Sorting& sorting, const Bindings& bindings, std::ui
     fetch_bytes(sorting.queue, zeros.words().region().slice(1, 1, sizeof rounds),
                 std::as_writable_bytes(std::span{&rounds, 1}));
     const std::uint64_t groups =
-        std::min(2 * tiles, std::max<std::uint64_t>(4 * program.tuning().sharing_groups, tiles / 64)) | 1;
+        std::min(2 * tiles, std::max<std::uint64_t>(4UL * program.tuning().sharing_groups, tiles / 64)) | 1;
     for (std::uint64_t turn = 0; turn < rounds; ++turn) {
         program.run("merge_pieces", groups,
                     {tiles, turn, keys, &spare_keys, sorting.values, &spare_values, &outer});

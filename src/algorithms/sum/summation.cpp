@@ -155,6 +155,7 @@ Bindings bound_terms(const Queue& queue, std::span<const TypedInput> inputs, std
 
 std::vector<TypedInput> arrays_of(std::span<const Operand> operands, std::span<const Region> regions) {
     std::vector<TypedInput> arrays;
+    arrays.reserve(operands.size());
     for (std::size_t index = 0; index < operands.size(); ++index) {
         arrays.emplace_back(TypedRegion{regions[index], scalar_type(operands[index].type)});
     }
@@ -220,8 +221,8 @@ Summation::Summation(const Queue& queue, std::span<const Operand> operands)
                 sum_tuning(queue.device().info(), operand_size(std::ranges::max(operands, {}, operand_size)),
                            operands.size() == 2)} {}
 
-Summation::Summation(const Queue& queue, std::span<const Operand> operands, const SumTuning& tuning)
-    : queue_{queue}, operands_{operands.begin(), operands.end()}, tuning_{tuning} {}
+Summation::Summation(Queue queue, std::span<const Operand> operands, const SumTuning& tuning)
+    : queue_{std::move(queue)}, operands_{operands.begin(), operands.end()}, tuning_{tuning} {}
 
 void Summation::prepare() const {
     const SumProgram built{bound_terms(queue_, arrays_of(operands_, std::array<Region, 2>{}), 0), operands_,

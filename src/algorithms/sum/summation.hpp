@@ -19,7 +19,7 @@ struct Operand {
 class Summation {
 public:
     Summation(const Queue& queue, std::span<const Operand> operands);
-    Summation(const Queue& queue, std::span<const Operand> operands, const SumTuning& tuning);
+    Summation(Queue queue, std::span<const Operand> operands, const SumTuning& tuning);
 
     /// Builds the kernel for arrays now, where the first call would.
     void prepare() const;
