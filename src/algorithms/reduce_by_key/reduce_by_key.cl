@@ -4,10 +4,12 @@
 #include "../common/rank.cl"
 #include "../common/stretch_carry.cl"
 
-typedef union {
-    KEY key;
-    ELEMENT value;
-} Slot;
+// Room for a tile's keys or its values. Mesa 22 gets an array of unions wrong.
+typedef ulong Slot;
+#define WIDEST (sizeof(KEY) > sizeof(ELEMENT) ? sizeof(KEY) : sizeof(ELEMENT))
+#define SLOTS(name)                                                                                          \
+    __local Slot name[(LOCAL_TILE_SIZE * WIDEST + 7) / 8]                                                    \
+        __attribute__((aligned(__alignof__(ELEMENT) > 8 ? __alignof__(ELEMENT) : 8)))
 
 #include "../common/chain.cl"
 
@@ -21,7 +23,7 @@ typedef union {
 
 #if !LOOK_BACK
 GROUP_KERNEL void summarize(BOUND_FROM_HOST, ulong count, CHAIN_PARAMETERS) {
-    __local Slot slots[LOCAL_TILE_SIZE];
+    SLOTS(slots);
     __local Carry cells[GROUP_SIZE];
     START_READING();
     const Tile tile = tile_at(get_group_id(0), count);
@@ -32,7 +34,7 @@ GROUP_KERNEL void summarize(BOUND_FROM_HOST, ulong count, CHAIN_PARAMETERS) {
 GROUP_KERNEL void sweep(BOUND_FROM_HOST, ulong count, CHAIN_PARAMETERS, __global KEY* unique_keys,
                         ulong unique_keys_offset, __global ELEMENT* totals, ulong totals_offset,
                         ulong capacity, __global ulong* stretches, ulong stretches_offset) {
-    __local Slot slots[LOCAL_TILE_SIZE];
+    SLOTS(slots);
     __local ushort head_places[LOCAL_TILE_SIZE];
     __local Carry cells[CHAIN_CELLS];
     __local uint ticket;
