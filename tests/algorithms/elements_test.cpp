@@ -1,4 +1,5 @@
 // Elements other than numbers of 32 and 64 bits.
+#include "core/platforms.hpp"
 #include "samples.hpp"
 
 namespace cleat::test {
@@ -28,6 +29,23 @@ struct Ledger {
     std::array<std::int64_t, 20> accounts;
 };
 CLEAT_STRUCT(Ledger, accounts);
+
+struct Tagged {
+    std::uint8_t tag;
+    std::int32_t count;
+};
+CLEAT_STRUCT(Tagged, tag, count);
+
+TEST(ElementsThatStartWithAByte, AreRightOrRefused) {
+    const Queue queue{Device::best()};
+    const Buffer tagged = queue.upload(std::vector(300'000, Tagged{7, 1}));
+    const auto total = [&] { return reduce(queue, tagged, Tagged{}, "(Tagged){b.tag, a.count + b.count}"); };
+    if (detail::is_rusticl_before(25, queue.device().info())) {
+        EXPECT_THAT(total, fails_with("reduce: ", "Tagged", "starts with the byte 'tag'"));
+    } else {
+        EXPECT_EQ(total().count, 300'000);
+    }
+}
 
 class Elements : public OnPath {
 protected:

@@ -3,6 +3,7 @@
 #include "base/units.hpp"
 #include "core/device_types.hpp"
 #include "core/integers.hpp"
+#include "core/platforms.hpp"
 
 #include <cleat/queue.hpp>
 
@@ -55,6 +56,18 @@ void require_type(const Queue& queue, std::string_view algorithm, const ValueTyp
         throw Error{ErrorKind::device,
                     fmt::format("{}: '{}' cannot compute with doubles", algorithm, device.name),
                     "use float, or another device"};
+    }
+    if (type.layout == nullptr || !is_rusticl_before(25, device)) {
+        return;
+    }
+    for (const StructMember& member : type.layout->members) {
+        if (member.offset == 0 && member.type.size == 1 && member.extents[0] == 0 && type.size > 1) {
+            throw Error{ErrorKind::device,
+                        fmt::format("{}: '{}' miscompiles copies of {}, since it starts with the byte '{}'",
+                                    algorithm, device.name, type.layout->name, member.name),
+                        "put a wider member first, or use another driver"};
+        }
+        require_type(queue, algorithm, member.type);
     }
 }
 

@@ -62,8 +62,8 @@ static Carry zero_carry(void) {
 
 /// The total of some values, which does not exist if there are none.
 typedef struct {
+    uint exists; // first, since Mesa 22 copies no more of a struct that starts with a byte
     Carry value;
-    bool exists;
 } Total;
 
 static Total no_total(void) {

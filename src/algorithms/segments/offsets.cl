@@ -14,15 +14,14 @@ static bool check_offsets(ulong segments, ulong count, BOUND_PARAMETERS) {
     ulong falling = 0;
 #pragma unroll 4
     for (ulong segment = get_group_id(0) * share + item_id(); segment < end; segment += GROUP_SIZE) {
-        falling = OFFSET(segment) > OFFSET(segment + 1) ? segment + 1 : falling;
+        falling = (long)OFFSET(segment) > (long)OFFSET(segment + 1) ? segment + 1 : falling;
     }
     if (get_global_id(0) == 0 && OFFSET(0) != 0) {
         REPORT_FAULT(START_FAULT, OFFSET(0), 0);
     } else if (get_global_id(0) == 0 && OFFSET(segments) != count) {
         REPORT_FAULT(END_FAULT, OFFSET(segments), count);
     } else if (falling != 0) {
-        const ulong index = (long)OFFSET(falling - 1) < 0 ? falling - 1 : falling;
-        REPORT_FAULT(FALL_FAULT, OFFSET(index), index);
+        REPORT_FAULT(FALL_FAULT, OFFSET(falling), falling);
     } else {
         return true;
     }
