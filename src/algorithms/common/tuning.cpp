@@ -93,7 +93,7 @@ constexpr Tuning nvidia_tuning{
     .search = {256, 2},
     .merge_path = {128, 15},
     .top_k = {256, 31, 0, 15},
-    .reduce_segments = {256, 23, 40, 15},
+    .reduce_segments = {256, 23, 40},
     .scan_segments = {256, 31, 0, 15},
     .sort_segments = {128, 15},
 };
