@@ -48,6 +48,41 @@ void restore_callees(const Source& source, const clang::Stmt* node) {
     }
 }
 
+/// `part` as a plain value, if it is a temporary or one of its members or lanes. Otherwise null.
+clang::Expr* without_temporary(clang::Expr* part) {
+    if (auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(part)) {
+        return temporary->getSubExpr();
+    }
+    if (!part->isXValue() || !isa<clang::MemberExpr, clang::ExtVectorElementExpr, clang::ParenExpr>(part)) {
+        return nullptr;
+    }
+    clang::Expr* whole = without_temporary(cast<clang::Expr>(*part->child_begin()));
+    if (whole == nullptr) {
+        return nullptr;
+    }
+    *part->child_begin() = whole;
+    part->setValueKind(clang::VK_PRValue);
+    return part;
+}
+
+/// Newer versions of Clang read f().member from a temporary, and wrap the whole expression for that. The
+/// passes expect a plain value.
+void unwrap_temporaries(clang::Stmt& node) {
+    for (clang::Stmt*& child : node.children()) {
+        if (auto* wrapper = dyn_cast_or_null<clang::ExprWithCleanups>(child)) {
+            child = wrapper->getSubExpr();
+        }
+        auto* load = dyn_cast_or_null<clang::ImplicitCastExpr>(child);
+        if (load != nullptr && load->getCastKind() == clang::CK_LValueToRValue) {
+            clang::Expr* value = without_temporary(load->getSubExpr());
+            child = value != nullptr ? value : child;
+        }
+        if (child != nullptr) {
+            unwrap_temporaries(*child);
+        }
+    }
+}
+
 } // namespace
 
 void select_functions(Rewrite& rewrite, const std::string& kernel, CompileErrors errors) {
@@ -80,6 +115,7 @@ void select_functions(Rewrite& rewrite, const std::string& kernel, CompileErrors
         throw Unsupported{"it is not in the source as Clang reads it"};
     }
     for (const Function& function : rewrite.program.functions) {
+        unwrap_temporaries(*function.declaration->getBody());
         restore_callees(rewrite.source, function.body());
     }
 }

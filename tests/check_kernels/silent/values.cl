@@ -153,3 +153,24 @@ __kernel void declared_together(__global const int* in, __global int* out) {
     pair.first = rest[0] = *&deduced;
     out[id] = sum + (*whole)[id % 4] + rest[0] + *last + moved(pair, 0).first + ({ cosine + 1; });
 }
+
+typedef struct {
+    int count;
+    int2 lanes;
+    int row[4];
+} Made;
+
+Made made_from(int value) {
+    const Made made = {value, (int2)(value, 2 * value), {value, 1, 2, 3}};
+    return made;
+}
+
+__kernel void parts_of_results(__global const int* in, __global int* out) {
+    const int id = get_global_id(0), first = made_from(in[id]).count;
+    if ((made_from(id).lanes).y > 8) {
+        out[id] = first + made_from(id).row[in[id] % 4];
+    }
+    for (int turn = made_from(0).count; turn < made_from(2).lanes.x; turn += made_from(1).row[1]) {
+        out[id] += made_from(in[id]).lanes.yx.x;
+    }
+}
