@@ -8,8 +8,8 @@ add_executable(cleat_rewriter
     accesses.cpp accessors.cpp assembly.cpp builtin_flaws.cpp builtins.cpp compiler.cpp edits.cpp entry.cpp
     expand.cpp flaws.cpp flow.cpp functions.cpp images.cpp intervals.cpp keepers.cpp link.cpp loops.cpp main.cpp
     meetings.cpp objects.cpp operations.cpp origins.cpp passes.cpp places.cpp prelude.cpp
-    program_variables.cpp reach.cpp rewrite.cpp selection.cpp source.cpp types.cpp uniformity.cpp usage.cpp
-    walk.cpp weakenings.cpp)
+    program_variables.cpp reach.cpp repairs.cpp rewrite.cpp selection.cpp source.cpp types.cpp uniformity.cpp
+    usage.cpp walk.cpp weakenings.cpp)
 target_link_libraries(cleat_rewriter PRIVATE cleat_check_twin cleat_clang fmt::fmt)
 # Clang does the work, so optimizing this program would only slow its build.
 target_compile_options(cleat_rewriter PRIVATE -O0)

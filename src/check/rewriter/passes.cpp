@@ -13,6 +13,8 @@ void in_each_function(Rewrite& rewrite, Pass pass) {
 }
 
 void run_passes(Rewrite& rewrite) {
+    in_each_function(rewrite, repair_tree);
+
     // Questions about the program as it was written.
     rewrite.usage = Usage{rewrite.program};
     rewrite.flow = Flow{rewrite.program, rewrite.usage};

@@ -8,6 +8,7 @@ namespace cleat::check::rewriter {
 
 /// Drops the bodies that the kernel does not reach, with whatever Clang did not understand in them.
 void select_functions(Rewrite& rewrite, const std::string& kernel, CompileErrors errors); // selection.cpp
+void repair_tree(Rewrite& rewrite, const Function& function);                             // repairs.cpp
 
 void place_program_variables(Rewrite& rewrite);                           // program_variables.cpp
 void declare_holders(Rewrite& rewrite, const Function& function);         // origins.cpp
