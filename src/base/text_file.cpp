@@ -1,6 +1,7 @@
 #include "base/text_file.hpp"
 
 #include "base/units.hpp"
+#include "os/library/paths.hpp"
 
 #include <fmt/format.h>
 
@@ -33,13 +34,17 @@ std::string read_text_file(const std::filesystem::path& path) {
     if (std::error_code absent; std::filesystem::is_directory(path, absent)) {
         throw std::system_error{make_error_code(std::errc::is_a_directory), failure};
     }
-    std::ifstream file{path, std::ios::binary};
+    std::error_code cause;
+    std::ifstream file = os::open_for_reading(path, cause);
+    if (cause) {
+        throw std::system_error{cause, failure};
+    }
     std::string text;
     for (std::array<char, 1 << 14> block{}; file && text.size() <= longest_text_file;) {
         file.read(block.data(), block.size());
         text.append(block.data(), static_cast<std::size_t>(file.gcount()));
     }
-    if (!file.is_open() || file.bad()) {
+    if (file.bad()) {
         throw std::system_error{errno, std::generic_category(), failure};
     }
     if (size_and_time_of(path) != before) {

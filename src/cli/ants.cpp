@@ -4,6 +4,7 @@
 #include "base/units.hpp"
 #include "command.hpp"
 #include "compute_options.hpp"
+#include "io/paths.hpp"
 #include "json_text.hpp"
 #include "picture_options.hpp"
 #include "progress_bar.hpp"
@@ -78,7 +79,7 @@ private:
     ants::World load_world() const {
         const auto name = world_->as<std::string>();
         if (std::ranges::count(ants::World::built_in_names, name) == 0 &&
-            (name.find_first_of("./") != std::string::npos || std::filesystem::exists(name))) {
+            (name.find_first_of("./") != std::string::npos || io::is_present(name))) {
             if (*size_) {
                 throw CLI::ValidationError{"--size",
                                            "a world from a picture has a cell for each of its pixels"};

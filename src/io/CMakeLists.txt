@@ -10,8 +10,8 @@ cleat_module(io
     SOURCES
         array.cpp binary_array.cpp cell_text.cpp claims.cpp column_parser.cpp delimiter.cpp dtype.cpp encoding.cpp
         esom_header.cpp file.cpp gif.cpp hash.cpp image.cpp input.cpp lettering.cpp long_doubles.cpp npy.cpp
-        npz.cpp number_text.cpp
-        output_file.cpp output_folder.cpp plain_rows.cpp row_reader.cpp row_splitter.cpp sample.cpp
+        npz.cpp number_text.cpp output_file.cpp output_folder.cpp paths.cpp
+        plain_rows.cpp row_reader.cpp row_splitter.cpp sample.cpp
         stretches.cpp table_layout.cpp table_reader.cpp text_column.cpp words.cpp
     USES fmt::fmt)
 # Position-independent code may inline only the functions that nothing can replace.

@@ -1,6 +1,7 @@
 #include "io/claims.hpp"
 
 #include "base/output_file.hpp"
+#include "io/paths.hpp"
 #include "os/commands/files.hpp"
 #include "os/library/paths.hpp"
 
@@ -193,10 +194,10 @@ void claim_output(const fs::path& path, const std::string& flag,
 
 void claim_names(const fs::path& folder, const std::string& flag, const NameFilter& is_claimed) {
     with_ledger([&](Ledger& ledger) {
-        for (const fs::directory_entry& entry : fs::directory_iterator{folder}) {
-            if (is_claimed(os::comparable_name(entry.path()))) {
-                ledger.require_replaceable(entry.path(), flag);
-                require_no_obstacle(entry.path());
+        for (const fs::path& entry : entries_of(folder)) {
+            if (is_claimed(os::comparable_name(entry))) {
+                ledger.require_replaceable(entry, flag);
+                require_no_obstacle(entry);
             }
         }
         const ClaimedNames& names = ledger.folders.emplace_back(ClaimedNames{folder, flag, is_claimed});
@@ -217,7 +218,7 @@ void remove_output(const fs::path& path) {
     if (const std::optional<os::Permissions> permissions = permissions_of_replaced(path)) {
         with_ledger([&](Ledger& ledger) { ledger.removed_outputs[path] = *permissions; });
     }
-    if (std::error_code failure; !fs::remove(path, failure) && failure) {
+    if (const std::error_code failure = os::remove_entry(path)) {
         throw Error{ErrorKind::system,
                     fmt::format("cannot remove '{}': {}", path.string(), failure.message())};
     }

@@ -3,7 +3,7 @@
 #include "base/units.hpp"
 #include "io/file.hpp"
 #include "io/output_file.hpp"
-#include "io/output_folder.hpp"
+#include "io/paths.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>

@@ -2,13 +2,13 @@
 
 #include "base/warning.hpp"
 #include "io/output_file.hpp"
+#include "io/paths.hpp"
 #include "os/commands/files.hpp"
 #include "os/library/paths.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
 namespace cleat::io {
 
@@ -25,9 +25,9 @@ OutputFolder::OutputFolder(fs::path path, std::string flag, FolderContents conte
 OutputFolder::Hold::Hold() = default;
 
 OutputFolder::Hold::~Hold() {
-    for (const fs::path& folder : made) {
-        if (std::error_code not_empty; !os::is_link(folder) && fs::is_directory(folder, not_empty)) {
-            fs::remove(folder, not_empty);
+    for (; !made.empty(); made.pop_back()) {
+        if (!os::is_link(made.back()) && os::kind_of(made.back()) == os::FileKind::directory) {
+            std::ignore = os::remove_entry(made.back());
         }
     }
 }
@@ -35,9 +35,9 @@ OutputFolder::Hold::~Hold() {
 void OutputFolder::clear(const std::string& first, const std::string& kept) const {
     std::vector<fs::path> files = own_files();
     std::ranges::partition(files, [&](const fs::path& file) { return file.filename() == first; });
-    for (const fs::directory_entry& entry : fs::directory_iterator{path_}) {
-        if (is_abandoned_output(entry.path())) {
-            files.push_back(entry.path());
+    for (const fs::path& entry : entries_of(path_)) {
+        if (is_abandoned_output(entry)) {
+            files.push_back(entry);
         }
     }
     for (const fs::path& file : files) {
@@ -48,17 +48,31 @@ void OutputFolder::clear(const std::string& first, const std::string& kept) cons
 }
 
 void OutputFolder::make() {
-    std::error_code failure;
-    for (fs::path folder = path_; folder.has_relative_path() && !fs::exists(folder, failure);
-         folder = folder.parent_path()) {
-        hold_.made.push_back(folder);
-    }
-    fs::create_directories(path_, failure);
-    if (failure) {
+    const os::FileKind kind = os::kind_of(path_);
+    const bool is_device = kind == os::FileKind::device || kind == os::FileKind::pipe;
+    if (const std::error_code failure = make_with_parents(path_)) {
         throw Error{ErrorKind::system,
-                    fmt::format("cannot make the folder '{}': {}", path_.string(), failure.message()),
+                    fmt::format("cannot make the folder '{}': {}", path_.string(),
+                                is_device ? "that is the name of a device or a pipe" : failure.message()),
                     fmt::format("give {} another folder", flag_)};
     }
+}
+
+std::error_code OutputFolder::make_with_parents(const fs::path& folder) {
+    if (const os::FileKind kind = os::kind_of(folder); kind != os::FileKind::absent) {
+        return kind == os::FileKind::directory ? std::error_code{}
+                                               : make_error_code(std::errc::not_a_directory);
+    }
+    std::error_code failure = os::make_folder(folder);
+    if (const fs::path parent = folder.parent_path();
+        failure == std::errc::no_such_file_or_directory && parent.has_relative_path()) {
+        failure = make_with_parents(parent);
+        failure = failure ? failure : os::make_folder(folder);
+    }
+    if (!failure) {
+        hold_.made.push_back(folder);
+    }
+    return os::kind_of(folder) == os::FileKind::directory ? std::error_code{} : failure;
 }
 
 void OutputFolder::lock() {
@@ -77,31 +91,20 @@ void OutputFolder::lock() {
 
 std::vector<fs::path> OutputFolder::own_files() const {
     std::vector<fs::path> files;
-    for (const fs::directory_entry& entry : fs::directory_iterator{path_}) {
-        const std::string name = os::comparable_name(entry.path());
+    for (const fs::path& entry : entries_of(path_)) {
+        const std::string name = os::comparable_name(entry);
         if (!contents_.has_name(name)) {
             continue;
         }
-        if (os::is_link(entry.path()) || !contents_.is_own(path_ / name)) {
-            throw Error{fmt::format("'{}' would be replaced, and it is {}", entry.path().string(),
-                                    os::is_link(entry.path()) ? "a link to another file"
-                                                              : "not a file that this command wrote"),
+        if (os::is_link(entry) || !contents_.is_own(path_ / name)) {
+            throw Error{fmt::format("'{}' would be replaced, and it is {}", entry.string(),
+                                    os::is_link(entry) ? "a link to another file"
+                                                       : "not a file that this command wrote"),
                         fmt::format("move it away, or give {} another folder", flag_)};
         }
         files.push_back(path_ / name);
     }
     return files;
-}
-
-std::string head_of(const fs::path& path, std::size_t count) {
-    if (std::error_code absent; !fs::is_regular_file(path, absent)) {
-        return {};
-    }
-    std::string head(count, '\0');
-    std::ifstream file{path, std::ios::binary};
-    file.read(head.data(), std::ssize(head));
-    head.resize(static_cast<std::size_t>(file.gcount()));
-    return head;
 }
 
 } // namespace cleat::io

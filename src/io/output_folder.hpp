@@ -3,6 +3,7 @@
 #include "io/claims.hpp"
 
 #include <memory>
+#include <system_error>
 #include <vector>
 
 namespace cleat::os {
@@ -35,7 +36,7 @@ private:
     /// Gives up the lock, and removes the folders that were made and stayed empty.
     struct Hold {
         std::unique_ptr<os::FolderLock> lock;
-        std::vector<std::filesystem::path> made; ///< the innermost first
+        std::vector<std::filesystem::path> made; ///< the outermost first
 
         Hold();
         Hold(const Hold&) = delete;
@@ -44,6 +45,7 @@ private:
     };
 
     void make();
+    std::error_code make_with_parents(const std::filesystem::path& folder);
     void lock();
     std::vector<std::filesystem::path> own_files() const;
 
@@ -52,8 +54,5 @@ private:
     FolderContents contents_;
     Hold hold_;
 };
-
-/// The first bytes of a regular file, by which to recognise it. Empty if there is no such file.
-std::string head_of(const std::filesystem::path& path, std::size_t count);
 
 } // namespace cleat::io

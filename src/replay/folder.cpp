@@ -5,6 +5,7 @@
 #include "check/recording/whole_source.hpp"
 #include "io/npy.hpp"
 #include "io/output_file.hpp"
+#include "io/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "runner/includes.hpp"
 
 #include "io/claims.hpp"
-#include "io/output_folder.hpp"
+#include "io/paths.hpp"
 
 #include <set>
 #include <sstream>
@@ -16,9 +16,8 @@ constexpr std::uintmax_t longest_scanned_file = std::uintmax_t{64} << 20;
 
 /// Also those in comments and under a false #if. A pipe is left unread, for the compiler.
 std::vector<std::string> names_included_by(const fs::path& file) {
-    std::error_code absent;
-    const std::uintmax_t size = fs::file_size(file, absent);
-    std::istringstream lines{absent || size > longest_scanned_file ? "" : io::head_of(file, size)};
+    const std::uint64_t size = io::size_of_file(file).value_or(0);
+    std::istringstream lines{size > longest_scanned_file ? "" : io::head_of(file, size)};
     std::vector<std::string> names;
     for (std::string line; std::getline(lines, line);) {
         const std::size_t start = line.find_first_of("\"<", line.find("include", line.find('#')));
@@ -46,8 +45,7 @@ void note_sources_as_inputs(const fs::path& source) {
         io::note_input(file.string());
         for (const std::string& name : names_included_by(file)) {
             for (const fs::path& folder : {file.parent_path(), source.parent_path(), fs::path{"."}}) {
-                if (std::error_code absent;
-                    fs::is_regular_file(folder / name, absent) && seen.insert(key_of(folder / name)).second) {
+                if (io::size_of_file(folder / name) && seen.insert(key_of(folder / name)).second) {
                     pending.push_back(folder / name);
                 }
             }

@@ -9,4 +9,4 @@ foreach(target IN ITEMS hold_open press_ctrl_c idle_driver crashing_driver)
     cleat_strict(${target})
 endforeach()
 
-cleat_command_tests(test_windows_doctor.py test_windows_files.py test_windows_zip.py)
+cleat_command_tests(test_windows_doctor.py test_windows_files.py test_windows_paths.py test_windows_zip.py)

@@ -11,6 +11,7 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 namespace cleat::os {
 
@@ -18,7 +19,6 @@ namespace cleat::os {
 /// their kin have none.
 using FileId = std::pair<std::uint64_t, std::uint64_t>;
 
-std::optional<FileId> id_of(const std::filesystem::path& path);
 std::optional<FileId> id_of(std::FILE* stream);
 
 /// The last part of a path, in lower case on Windows, where names that differ only in case are the same.
@@ -26,14 +26,36 @@ std::string comparable_name(const std::filesystem::path& path);
 
 enum class FileKind { absent, regular, directory, pipe, device };
 
-FileKind kind_of(const std::filesystem::path& path);
-
 struct FileStatus {
     FileKind kind;
     std::optional<FileId> id;
     std::uint64_t size = 0;
     std::chrono::nanoseconds written{};
 };
+
+/// That of the file to which any links lead. None if there is no such file.
+std::optional<FileStatus> status_at(const std::filesystem::path& path);
+
+inline std::optional<FileId> id_of(const std::filesystem::path& path) {
+    const std::optional<FileStatus> status = status_at(path);
+    return status ? status->id : std::nullopt;
+}
+
+inline FileKind kind_of(const std::filesystem::path& path) {
+    const std::optional<FileStatus> status = status_at(path);
+    return status ? status->kind : FileKind::absent;
+}
+
+// MinGW's std::filesystem cannot stand in for these three: it fails on long names, and on such as C:name.
+
+/// All that is in a folder, each with the folder's path in front.
+std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder, std::error_code& failure);
+
+/// Makes one folder, and not those above it.
+std::error_code make_folder(const std::filesystem::path& path);
+
+/// Removes a file or an empty folder, if there is one.
+std::error_code remove_entry(const std::filesystem::path& path);
 
 /// A file or stream that is open for reading. Other programs may still write, replace or remove it.
 class OpenFile {

@@ -60,6 +60,11 @@ std::optional<FileId> id_in(const struct stat& status) {
     return FileId{status.st_dev, status.st_ino};
 }
 
+FileStatus status_in(const struct stat& status) {
+    return {kind_in(status.st_mode), id_in(status), static_cast<std::uint64_t>(status.st_size),
+            std::chrono::seconds{status.st_mtim.tv_sec} + std::chrono::nanoseconds{status.st_mtim.tv_nsec}};
+}
+
 /// A mapping as the handler of SIGBUS sees it.
 struct GuardedPages {
     std::atomic<std::byte*> begin;
@@ -104,11 +109,6 @@ GuardedPages& guard_of(std::span<std::byte> pages) {
 
 } // namespace
 
-std::optional<FileId> id_of(const fs::path& path) {
-    struct stat status {};
-    return stat(path.c_str(), &status) == 0 ? id_in(status) : std::nullopt;
-}
-
 std::optional<FileId> id_of(std::FILE* stream) {
     struct stat status {};
     return fstat(fileno(stream), &status) == 0 ? id_in(status) : std::nullopt;
@@ -118,9 +118,28 @@ std::string comparable_name(const fs::path& path) {
     return path.filename();
 }
 
-FileKind kind_of(const fs::path& path) {
+std::optional<FileStatus> status_at(const fs::path& path) {
     struct stat status {};
-    return stat(path.c_str(), &status) == 0 ? kind_in(status.st_mode) : FileKind::absent;
+    return stat(path.c_str(), &status) == 0 ? std::optional{status_in(status)} : std::nullopt;
+}
+
+std::vector<fs::path> entries_of(const fs::path& folder, std::error_code& failure) {
+    std::vector<fs::path> entries;
+    for (fs::directory_iterator each{folder, failure}; !failure && each != fs::directory_iterator{};
+         each.increment(failure)) {
+        entries.push_back(each->path());
+    }
+    return entries;
+}
+
+std::error_code make_folder(const fs::path& path) {
+    return mkdir(path.c_str(), S_IRWXU | S_IRWXG | S_IRWXO) == 0 ? std::error_code{} : last_error();
+}
+
+std::error_code remove_entry(const fs::path& path) {
+    std::error_code failure;
+    fs::remove(path, failure);
+    return failure;
 }
 
 OpenFile::OpenFile(std::intptr_t native) : native_{native} {
@@ -163,8 +182,7 @@ FileStatus OpenFile::status() const {
     if (fstat(descriptor_of(*this), &status) != 0) {
         throw std::system_error{last_error()};
     }
-    return {kind_in(status.st_mode), id_in(status), static_cast<std::uint64_t>(status.st_size),
-            std::chrono::seconds{status.st_mtim.tv_sec} + std::chrono::nanoseconds{status.st_mtim.tv_nsec}};
+    return status_in(status);
 }
 
 std::size_t OpenFile::read(std::span<std::byte> into) {

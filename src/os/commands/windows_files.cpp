@@ -71,18 +71,6 @@ std::optional<FileStatus> status_of(HANDLE handle) {
                       Ticks{basic.LastWriteTime.QuadPart} - until_1970};
 }
 
-std::optional<FileStatus> status_at(const fs::path& path) {
-    if (std::FILE* const stream = standard_stream_named(path)) {
-        return status_of(handle_of(stream));
-    }
-    if (names_device(path)) {
-        const bool is_pipe = path.native().find(L"pipe") != std::wstring::npos;
-        return FileStatus{.kind = is_pipe ? FileKind::pipe : FileKind::device};
-    }
-    const Handle file = open_handle(path, FILE_READ_ATTRIBUTES);
-    return file ? status_of(file.get()) : std::nullopt;
-}
-
 OVERLAPPED place_at(std::uint64_t offset) {
     OVERLAPPED place{};
     place.Offset = static_cast<DWORD>(offset);
@@ -109,11 +97,6 @@ std::size_t read_from(HANDLE handle, std::span<std::byte> into, OVERLAPPED* plac
 
 } // namespace
 
-std::optional<FileId> id_of(const fs::path& path) {
-    const std::optional<FileStatus> status = status_at(path);
-    return status ? status->id : std::nullopt;
-}
-
 std::optional<FileId> id_of(std::FILE* stream) {
     const std::optional<FileStatus> status = status_of(handle_of(stream));
     return status ? status->id : std::nullopt;
@@ -125,9 +108,51 @@ std::string comparable_name(const fs::path& path) {
     return to_narrow(name);
 }
 
-FileKind kind_of(const fs::path& path) {
-    const std::optional<FileStatus> status = status_at(path);
-    return status ? status->kind : FileKind::absent;
+std::optional<FileStatus> status_at(const fs::path& path) {
+    if (std::FILE* const stream = standard_stream_named(path)) {
+        return status_of(handle_of(stream));
+    }
+    if (names_device(path)) {
+        const bool is_pipe = path.native().find(L"pipe") != std::wstring::npos;
+        return FileStatus{.kind = is_pipe ? FileKind::pipe : FileKind::device};
+    }
+    const Handle file = open_handle(path, FILE_READ_ATTRIBUTES);
+    return file ? status_of(file.get()) : std::nullopt;
+}
+
+std::vector<fs::path> entries_of(const fs::path& folder, std::error_code& failure) {
+    std::vector<fs::path> entries;
+    WIN32_FIND_DATAW entry{};
+    const HANDLE search = FindFirstFileW(name_for_system(folder / "*").c_str(), &entry);
+    if (search == INVALID_HANDLE_VALUE) { // an empty drive has not even "."
+        failure = GetLastError() == ERROR_FILE_NOT_FOUND ? std::error_code{} : windows_error();
+        return entries;
+    }
+    const std::unique_ptr<void, decltype(&FindClose)> closing{search, FindClose};
+    do {
+        if (const std::wstring_view name = entry.cFileName; name != L"." && name != L"..") {
+            entries.push_back(folder / name);
+        }
+    } while (FindNextFileW(search, &entry) != 0);
+    failure = GetLastError() == ERROR_NO_MORE_FILES ? std::error_code{} : windows_error();
+    return entries;
+}
+
+std::error_code make_folder(const fs::path& path) {
+    if (CreateDirectoryW(name_for_system(path).c_str(), nullptr) != 0) {
+        return {};
+    }
+    sharpen_last_error(path);
+    return windows_error();
+}
+
+std::error_code remove_entry(const fs::path& path) {
+    const DWORD attributes = attributes_of(path);
+    const auto remove = (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? RemoveDirectoryW : DeleteFileW;
+    if (attributes == INVALID_FILE_ATTRIBUTES) {
+        return {};
+    }
+    return retry_while_in_use([&] { return remove(name_for_system(path).c_str()) != 0; });
 }
 
 OpenFile::OpenFile(std::intptr_t native) : native_{native} {
@@ -248,9 +273,11 @@ bool has_no_writer(const fs::path& path) {
 }
 
 std::error_code obstacle_to_replacing(const fs::path& path) {
-    const DWORD attributes = GetFileAttributesW(path.c_str());
+    const DWORD attributes = attributes_of(path);
     if (attributes == INVALID_FILE_ATTRIBUTES) {
-        return GetLastError() == ERROR_INVALID_NAME ? windows_error() : std::error_code{};
+        const bool is_bad_name =
+            GetLastError() == ERROR_INVALID_NAME || GetLastError() == ERROR_FILENAME_EXCED_RANGE;
+        return is_bad_name ? windows_error() : std::error_code{};
     }
     if ((attributes & FILE_ATTRIBUTE_READONLY) != 0) {
         return make_error_code(std::errc::permission_denied);

@@ -123,6 +123,12 @@ std::FILE* open_in_place(const fs::path& target, std::error_code& failure) {
     return open_stream(target, "ab", failure);
 }
 
+std::ifstream open_for_reading(const fs::path& path, std::error_code& failure) {
+    std::ifstream file{path, std::ios::binary};
+    failure = {file.is_open() ? 0 : errno, std::generic_category()};
+    return file;
+}
+
 std::FILE* create_file(const fs::path& path, std::error_code& failure) {
     return open_stream(path, "wbx", failure);
 }

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <system_error>
 
@@ -26,6 +27,9 @@ bool is_written_in_place(const std::filesystem::path& path);
 
 /// Opens such an output, whose links have been followed. The result may be stdout or stderr.
 std::FILE* open_in_place(const std::filesystem::path& target, std::error_code& failure);
+
+/// In place of std::ifstream's constructor, which on Windows takes no long name and loses the cause.
+std::ifstream open_for_reading(const std::filesystem::path& path, std::error_code& failure);
 
 /// Opens a file that does not exist yet, for writing.
 std::FILE* create_file(const std::filesystem::path& path, std::error_code& failure);

@@ -20,14 +20,32 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr std::wstring_view verbatim_prefix = LR"(\\?\)";
+constexpr std::wstring_view verbatim_network_prefix = LR"(\\?\UNC\)";
+constexpr std::wstring_view device_prefix = LR"(\\.\)";
+constexpr std::wstring_view network_prefix = LR"(\\)";
+
 class WindowsCategory final : public std::error_category {
 public:
     const char* name() const noexcept override { return "windows"; }
 
     std::string message(int code) const override {
-        if (code == ERROR_SHARING_VIOLATION) {
+        switch (code) {
+        case ERROR_SHARING_VIOLATION:
             return "another program has it open; close it there";
+        case ERROR_INVALID_DRIVE:
+            return "there is no such drive";
+        case ERROR_FILENAME_EXCED_RANGE:
+            return "the name of a file or folder may have at most 255 characters";
+        case ERROR_INVALID_NAME:
+            return R"(that is not a valid name; none may hold < > : " | ? or *)";
+        default:
+            return message_of_system(code);
         }
+    }
+
+private:
+    static std::string message_of_system(int code) {
         std::array<wchar_t, 512> text{};
         const DWORD length = FormatMessageW(
             FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK,
@@ -66,8 +84,18 @@ std::wstring full_name_of(const fs::path& path) {
         [&](wchar_t* text, DWORD room) { return GetFullPathNameW(path.c_str(), room, text, nullptr); });
 }
 
+/// A full name as it is usually written, beginning with a drive or with \\server.
+std::wstring without_prefix(const std::wstring& name) {
+    if (name.starts_with(verbatim_network_prefix)) {
+        return std::wstring{network_prefix} + name.substr(verbatim_network_prefix.size());
+    }
+    const bool has_prefix = name.starts_with(verbatim_prefix) || name.starts_with(device_prefix);
+    return has_prefix && name.find(L':') == verbatim_prefix.size() + 1 ? name.substr(verbatim_prefix.size())
+                                                                       : name;
+}
+
 bool has_attribute(const fs::path& path, DWORD attribute) {
-    const DWORD attributes = GetFileAttributesW(path.c_str());
+    const DWORD attributes = attributes_of(path);
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & attribute) != 0;
 }
 
@@ -97,9 +125,50 @@ void WINAPI delete_thread_objects(void* objects) {
 
 } // namespace
 
+std::wstring name_for_system(const fs::path& path) {
+    constexpr std::size_t longest_folder = MAX_PATH - 13; // it has to leave room for a name of 8.3 letters
+    const std::wstring full = full_name_of(path);
+    if (full.empty() || std::max(full.size(), path.native().size()) <= longest_folder) {
+        return path.native();
+    }
+    if (full.starts_with(verbatim_prefix) || full.starts_with(device_prefix)) {
+        return std::wstring{verbatim_prefix} + full.substr(verbatim_prefix.size());
+    }
+    return full.starts_with(network_prefix)
+               ? std::wstring{verbatim_network_prefix} + full.substr(network_prefix.size())
+               : std::wstring{verbatim_prefix} + full;
+}
+
+void sharpen_last_error(const fs::path& path) {
+    constexpr std::size_t longest_name = 255;
+    const DWORD cause = GetLastError();
+    const std::wstring name = without_prefix(full_name_of(path));
+    if (name.find(L':') == 1 && GetDriveTypeW((name.substr(0, 2) + L'\\').c_str()) == DRIVE_NO_ROOT_DIR) {
+        SetLastError(ERROR_INVALID_DRIVE);
+    } else if (std::ranges::any_of(
+                   path, [](const fs::path& part) { return part.native().size() > longest_name; })) {
+        SetLastError(ERROR_FILENAME_EXCED_RANGE);
+    } else {
+        SetLastError(cause);
+    }
+}
+
+DWORD attributes_of(const fs::path& path) {
+    const DWORD attributes = GetFileAttributesW(name_for_system(path).c_str());
+    if (attributes == INVALID_FILE_ATTRIBUTES) {
+        sharpen_last_error(path);
+    }
+    return attributes;
+}
+
 Handle open_handle(const fs::path& path, DWORD access, DWORD sharing, DWORD disposition, DWORD flags) {
-    const HANDLE handle = CreateFileW(path.c_str(), access, sharing, nullptr, disposition, flags, nullptr);
-    return Handle{handle == INVALID_HANDLE_VALUE ? nullptr : handle};
+    const HANDLE handle =
+        CreateFileW(name_for_system(path).c_str(), access, sharing, nullptr, disposition, flags, nullptr);
+    if (handle == INVALID_HANDLE_VALUE) {
+        sharpen_last_error(path);
+        return nullptr;
+    }
+    return Handle{handle};
 }
 
 std::FILE* standard_stream_named(const fs::path& path) {
@@ -116,10 +185,9 @@ HANDLE handle_of(std::FILE* stream) {
 bool names_device(const fs::path& path) {
     // What goes on after a drive's name, as \\.\C:\a.csv does, is a file on that drive.
     const std::wstring name = full_name_of(path);
-    constexpr std::wstring_view devices = LR"(\\.\)";
     constexpr std::wstring_view pipes = LR"(\\.\pipe\)";
-    return name.starts_with(devices) && (name.find(L'\\', devices.size()) == std::wstring::npos ||
-                                         _wcsnicmp(name.c_str(), pipes.data(), pipes.size()) == 0);
+    return name.starts_with(device_prefix) && (name.find(L'\\', device_prefix.size()) == std::wstring::npos ||
+                                               _wcsnicmp(name.c_str(), pipes.data(), pipes.size()) == 0);
 }
 
 bool may_be_replaced(const fs::path& path) {
@@ -241,7 +309,7 @@ std::string name_for_drivers(const fs::path& folder) {
         HeapFree(GetProcessHeap(), 0, translated);
         return name;
     }
-    std::string name = to_narrow(folder.native());
+    std::string name = to_narrow(without_prefix(folder.native()));
     std::ranges::replace(name, '\\', '/');
     return name;
 }
@@ -252,7 +320,7 @@ bool is_link(const fs::path& path) {
         return false;
     }
     WIN32_FIND_DATAW entry{};
-    const HANDLE search = FindFirstFileW(path.c_str(), &entry);
+    const HANDLE search = FindFirstFileW(name_for_system(path).c_str(), &entry);
     return search != INVALID_HANDLE_VALUE && FindClose(search) != 0 &&
            IsReparseTagNameSurrogate(entry.dwReserved0) != 0;
 }
@@ -287,6 +355,17 @@ std::FILE* open_in_place(const fs::path& target, std::error_code& failure) {
     return stream_over(open_handle(target, GENERIC_WRITE), failure);
 }
 
+std::ifstream open_for_reading(const fs::path& path, std::error_code& failure) {
+    std::ifstream file{fs::path{name_for_system(path)}, std::ios::binary};
+    failure = {file.is_open() ? 0 : errno, std::generic_category()};
+    if (failure && has_attribute(path, FILE_ATTRIBUTE_DIRECTORY)) {
+        failure = make_error_code(std::errc::is_a_directory);
+    } else if (failure && !open_handle(path, GENERIC_READ)) {
+        failure = windows_error();
+    }
+    return file;
+}
+
 std::FILE* create_file(const fs::path& path, std::error_code& failure) {
     return stream_over(open_handle(path, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE, CREATE_NEW,
                                    FILE_ATTRIBUTE_NORMAL),
@@ -296,23 +375,24 @@ std::FILE* create_file(const fs::path& path, std::error_code& failure) {
 // Unlike a move, ReplaceFile keeps the old file's permissions, and works while this process reads that file.
 // Not every file system can do it.
 std::error_code replace_file(const fs::path& from, const fs::path& to) {
-    const std::wstring full_name = full_name_of(to); // Wine needs the folder
+    const std::wstring old_name = name_for_system(from);
+    const std::wstring new_name = name_for_system(os::absolute(to)); // Wine needs the folder
     return retry_while_in_use([&] {
-        if (GetFileAttributesW(to.c_str()) != INVALID_FILE_ATTRIBUTES) {
+        if (attributes_of(to) != INVALID_FILE_ATTRIBUTES) {
             if (!may_be_replaced(to)) {
                 return false;
             }
-            if (ReplaceFileW(full_name.c_str(), from.c_str(), nullptr, REPLACEFILE_IGNORE_MERGE_ERRORS,
+            if (ReplaceFileW(new_name.c_str(), old_name.c_str(), nullptr, REPLACEFILE_IGNORE_MERGE_ERRORS,
                              nullptr, nullptr) != 0) {
                 return true;
             }
         }
-        return MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
+        return MoveFileExW(old_name.c_str(), new_name.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
     });
 }
 
 void remove_file(const wchar_t* path) noexcept {
-    DeleteFileW(path);
+    DeleteFileW(name_for_system(path).c_str());
 }
 
 SharedLibrary::SharedLibrary(const std::string& name)

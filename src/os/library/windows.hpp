@@ -20,6 +20,17 @@ struct CloseOnExit {
 };
 using Handle = std::unique_ptr<void, CloseOnExit>;
 
+/// What the system has to be given for a path. A long one needs \\?\ in front, unless the machine is set
+/// otherwise.
+std::wstring name_for_system(const std::filesystem::path& path);
+
+/// Call it when a call on `path` has failed. Windows says only that it found nothing where a drive is missing
+/// or a name is too long, so this gives GetLastError() those causes.
+void sharpen_last_error(const std::filesystem::path& path);
+
+/// INVALID_FILE_ATTRIBUTES on failure.
+DWORD attributes_of(const std::filesystem::path& path);
+
 /// Null on failure. A folder opens too.
 Handle open_handle(const std::filesystem::path& path, DWORD access, DWORD sharing = share_everything,
                    DWORD disposition = OPEN_EXISTING, DWORD flags = FILE_FLAG_BACKUP_SEMANTICS);

@@ -1,6 +1,7 @@
 #include "apps/carve/gcode/job_text.hpp"
 
 #include "io/file.hpp"
+#include "io/paths.hpp"
 #include "io/words.hpp"
 
 #include <fmt/format.h>
@@ -189,13 +190,11 @@ std::optional<Place> JobText::open_beside(const std::string& name) {
         return entry->second;
     }
     std::vector<std::filesystem::path> paths;
-    std::error_code error;
-    for (std::filesystem::directory_iterator each{*options_.folder, error};
-         !error && each != std::filesystem::directory_iterator{}; each.increment(error)) {
-        if (is_called(each->path(), name) && io::is_plain_file(each->path().string())) {
+    std::error_code unreadable;
+    for (const std::filesystem::path& path : io::entries_of(*options_.folder, unreadable)) {
+        if (is_called(path, name) && io::is_plain_file(path.string())) {
             // MinGW would drop the first backslash of a network's folder.
-            paths.push_back(each->path().has_root_directory() ? each->path()
-                                                              : each->path().lexically_normal());
+            paths.push_back(path.has_root_directory() ? path : path.lexically_normal());
         }
     }
     if (paths.empty()) {

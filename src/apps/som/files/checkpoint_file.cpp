@@ -2,8 +2,9 @@
 
 #include "io/hash.hpp"
 #include "io/output_file.hpp"
-#include "io/output_folder.hpp"
+#include "io/paths.hpp"
 
+#include <cleat/error.hpp>
 #include <fmt/format.h>
 
 #include <fstream>
@@ -30,16 +31,17 @@ void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkp
 }
 
 bool is_own_checkpoint(const std::filesystem::path& path) {
-    std::error_code absent;
-    const bool lost_its_bytes = std::filesystem::file_size(path, absent) == 0; // as after a power cut
+    const bool lost_its_bytes = io::size_of_file(path) == std::uint64_t{0}; // as after a power cut
     return lost_its_bytes || io::head_of(path, checkpoint_format.size()) == checkpoint_format;
 }
 
 std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path) {
-    if (!std::filesystem::exists(path)) {
+    const std::optional<std::uint64_t> file_size = io::size_of_file(path);
+    if (!file_size) {
         return std::nullopt;
     }
-    std::ifstream file{path, std::ios::binary};
+    std::error_code unreadable;
+    std::ifstream file = io::open_stream(path, unreadable);
     std::string format;
     std::uint32_t version = 0;
     std::uint64_t hash = 0;
@@ -51,8 +53,7 @@ std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path) {
                     "use a later cleat, or give --restart to train from the start"};
     }
     if (file.get() == '\n') {
-        const std::uint64_t size =
-            std::filesystem::file_size(path) - static_cast<std::uint64_t>(file.tellg());
+        const std::uint64_t size = *file_size - static_cast<std::uint64_t>(file.tellg());
         checkpoint.codebook.resize(size / sizeof(float));
         file.read(reinterpret_cast<char*>(checkpoint.codebook.data()),
                   std::ssize(bytes_of(checkpoint.codebook)));

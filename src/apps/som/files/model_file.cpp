@@ -3,9 +3,10 @@
 #include "apps/som/files/data_file.hpp"
 #include "apps/som/neighbourhood.hpp"
 #include "apps/som/start.hpp"
+#include "io/claims.hpp"
 #include "io/npy.hpp"
 #include "io/output_file.hpp"
-#include "io/output_folder.hpp"
+#include "io/paths.hpp"
 
 #include <cleat/error.hpp>
 #include <fmt/format.h>
@@ -154,14 +155,14 @@ void save_model(const std::filesystem::path& folder, const StoredModel& stored) 
 
 StoredModel load_model(const std::filesystem::path& folder) {
     const std::string name = (folder / description_name).string();
-    std::ifstream file{name};
-    if (!file) {
-        throw Error{ErrorKind::system,
-                    fmt::format("cannot read '{}': {}", name, std::generic_category().message(errno)),
+    std::error_code failure;
+    std::ifstream file = io::open_stream(name, failure);
+    if (failure) {
+        throw Error{ErrorKind::system, fmt::format("cannot read '{}': {}", name, failure.message()),
                     "give the folder of a finished 'cleat som train'"};
     }
     io::note_input(name);
-    const std::filesystem::file_time_type written = std::filesystem::last_write_time(name);
+    const std::optional written = io::time_of_last_write(name);
     StoredModel stored;
     try {
         stored = read_description(file, name);
@@ -175,7 +176,7 @@ StoredModel load_model(const std::filesystem::path& folder) {
     const std::string codebook = (folder / codebook_name).string();
     stored.model.codebook = read_codebook(codebook, stored.model.lattice);
     // A training that ends meanwhile would leave one map's description beside another's codebook.
-    if (std::error_code removed; std::filesystem::last_write_time(name, removed) != written) {
+    if (io::time_of_last_write(name) != written) {
         throw Error{fmt::format("'{}' changed while the map was being read", name),
                     "run again when no training is writing to that folder"};
     }

@@ -2,7 +2,7 @@
 
 #include "io/encoding.hpp"
 #include "io/output_file.hpp"
-#include "io/output_folder.hpp"
+#include "io/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -7,6 +7,7 @@
 #include "io/cell_text.hpp"
 #include "io/npy.hpp"
 #include "io/output_folder.hpp"
+#include "io/paths.hpp"
 #include "io/words.hpp"
 
 #include <fmt/format.h>
@@ -214,7 +215,7 @@ TrainingReport train_into_folder(const Resources& resources, const DataFile& dat
             save_results(output,
                          {trainer.model(), data.columns, history_of(lattice, options, report.placement)},
                          report.placement, data);
-            std::filesystem::remove(checkpoint_path);
+            io::remove_output(checkpoint_path);
         }
         return report;
     } catch (const Cancelled&) {
