@@ -98,7 +98,7 @@ void OutputFile::open_temporary() {
 
 int OutputFile::close() {
     std::FILE* const file = std::exchange(file_, nullptr);
-    return file == stdout || file == stderr ? std::fflush(file) : std::fclose(file);
+    return file == os::standard_output() || file == stderr ? std::fflush(file) : std::fclose(file);
 }
 
 void OutputFile::discard() {

@@ -2,6 +2,7 @@
 #include "base/environment.hpp"
 #include "cli/values/values.hpp"
 #include "flow/team_choice.hpp"
+#include "io/claims.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -30,7 +31,11 @@ Team ComputeOptions::team_for_large_pieces() const {
 
 std::shared_ptr<const ComputeOptions> declare_compute_options(CLI::App& command) {
     auto options = std::make_shared<ComputeOptions>();
-    command.add_flag("--json", options->json, "Print the result as JSON");
+    const auto ask_for_json = [options] {
+        options->json = true;
+        io::claim_standard_output("--json");
+    };
+    command.add_flag_callback("--json", ask_for_json, "Print the result as JSON");
     command
         .add_option("--device", options->device,
                     "An index from 'cleat devices', part of a name, gpu, cpu or all (default: CLEAT_DEVICE, "

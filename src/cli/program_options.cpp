@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "io/claims.hpp"
+#include "os/library/paths.hpp"
 
 #include <unistd.h>
 
@@ -77,6 +78,7 @@ void rerun_under_checker(const CLI::App& command) {
     }
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    dup2(fileno(os::standard_output()), STDOUT_FILENO); // the command claims its outputs anew
     execv(self.c_str(), arguments.data());
     throw std::system_error{errno, std::generic_category(), "cannot start " + self};
 }

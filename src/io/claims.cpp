@@ -27,6 +27,13 @@ bool is_same_folder(const fs::path& one, const fs::path& other) {
     return id && id == os::id_of(other);
 }
 
+/// A terminal has no id, so there only the name tells.
+bool goes_to_standard_output(const fs::path& path) {
+    const std::optional<os::FileId> id = os::id_of(path);
+    return os::names_standard_output(path) ||
+           (id && id == os::id_of(os::standard_output()) && os::is_written_in_place(path));
+}
+
 /// Whether two outputs, which need not exist yet, would be one file.
 bool is_same_output(const fs::path& one, const fs::path& other) {
     if (const std::optional<os::FileId> id = os::id_of(one)) {
@@ -86,6 +93,7 @@ struct Ledger {
     std::vector<ClaimedOutput> outputs;
     std::vector<ClaimedNames> folders;
     std::map<fs::path, os::Permissions> removed_outputs;
+    std::optional<std::string> flag_of_standard_output;
 
     void add_input(NotedInput input) {
         const std::optional<os::FileId> id = input.id();
@@ -100,6 +108,16 @@ struct Ledger {
         inputs.push_back(std::move(input));
     }
 
+    void give_standard_output_to(const fs::path& path, const std::string& flag) {
+        if (flag_of_standard_output) {
+            refuse_output(path, flag, *flag_of_standard_output);
+        }
+        flag_of_standard_output = flag;
+        if (const std::error_code failure = os::set_standard_output_aside()) {
+            throw std::system_error{failure, fmt::format("cannot write '{}'", path.string())};
+        }
+    }
+
     void require_replaceable(const fs::path& path, const std::string& flag) const {
         const std::optional<os::FileId> id = os::id_of(path);
         if (!id) {
@@ -110,7 +128,7 @@ struct Ledger {
             refuse_input(path, input->name);
         }
         for (const auto& [stream, name] :
-             {std::pair{stdout, "standard output"}, std::pair{stderr, "standard error"}}) {
+             {std::pair{os::standard_output(), "standard output"}, std::pair{stderr, "standard error"}}) {
             if (id == os::id_of(stream) && !os::is_written_in_place(path)) {
                 refuse_output(path, flag, name);
             }
@@ -183,6 +201,9 @@ void claim_output(const fs::path& path, const std::string& flag,
                 refuse_output(path, flag, names.flag);
             }
         }
+        if (goes_to_standard_output(path)) {
+            ledger.give_standard_output_to(path, flag);
+        }
         ledger.outputs.push_back({path, flag});
     });
     // Closing a pipe would tell its reader that the output has ended.
@@ -190,6 +211,10 @@ void claim_output(const fs::path& path, const std::string& flag,
         require_no_obstacle(path);
         const base::OutputFile never_committed{path};
     }
+}
+
+void claim_standard_output(const std::string& flag) {
+    with_ledger([&](Ledger& ledger) { ledger.flag_of_standard_output = flag; });
 }
 
 void claim_names(const fs::path& folder, const std::string& flag, const NameFilter& is_claimed) {

@@ -40,9 +40,13 @@ void note_input(const os::OpenFile& file, const std::string& name);
 void note_input(const std::string& path);
 
 /// Claims `path` for the output that `flag` asks for, and throws if it cannot be written. The output may
-/// replace the input at `updated_input`, and no other.
+/// replace the input at `updated_input`, and no other. If it goes to standard output, all else that is
+/// printed there goes to standard error from now on.
 void claim_output(const std::filesystem::path& path, const std::string& flag,
                   const std::optional<std::string>& updated_input = {});
+
+/// Claims standard output for what `flag` prints there, so that no later output can go there too.
+void claim_standard_output(const std::string& flag);
 
 using NameFilter = std::function<bool(const std::string& name)>;
 

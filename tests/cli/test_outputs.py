@@ -1,4 +1,5 @@
 """No command writes over an input, another output, or a file that is not its own."""
+import json
 import os
 import shutil
 import stat
@@ -119,6 +120,9 @@ def test_an_input_is_kept_by_whatever_path_it_is_reached(line):
     f"cleat {ANTS} --out dangling --stats absent.png",
     f"cleat {ANTS} --frames new --out new/step-000000001.png",
     f"cleat {ANTS} --gif /dev/stdout --stats /dev/fd/1",
+    f"cleat {ANTS} --gif /dev/fd/3 --stats /dev/stdout 3>&1",
+    f"cleat {ANTS} --json --gif /dev/stdout",
+    "cleat som map map rows.csv --out /dev/stdout --json",
     f"cleat {ANTS} --stats rows.csv >> rows.csv",
     "cleat carve job.nc --tool ball:2 --out a.stl --out ./a.stl",
     "cleat run k.cl --kernel copy --in a=x.npy --out b=b.npy --out c=here/b.npy",
@@ -141,15 +145,44 @@ def test_a_kernel_updates_a_file_in_place(source):
 def test_devices_pipes_and_descriptors_are_written_in_place():
     succeed(f"{ANTS} --steps 1 --out /dev/null --gif /dev/null --stats /dev/null")
     units = Path("map/best_units.csv").read_text()
-    summary = succeed("som map map rows.csv --out units.csv")
-    for line, expected in [("--out /dev/stdout > log", units + summary),
-                           ("--out /dev/stdout >> log", "old\n" + units + summary),
+    for line, expected in [("--out /dev/stdout > log", units),
+                           ("--out /dev/stdout >> log", "old\n" + units),
                            ("--out /dev/fd/3 3>> log", "old\n" + units),
-                           ("--out /dev/fd/3 > log 3>&1", units + summary),
-                           ("--out /proc/thread-self/fd/1 | cat > log", units + summary),
+                           ("--out /dev/fd/3 > log 3>&1", units),
+                           ("--out /proc/thread-self/fd/1 | cat > log", units),
                            ("--out fifo & cat fifo > log; wait $!", units)]:
         done = shell(f"echo old > log; rm -f fifo; mkfifo fifo; cleat som map map rows.csv {line}")
         assert (done.returncode, Path("log").read_text()) == (0, expected), line
+
+
+@pytest.mark.parametrize("words, name, printed", [
+    ("som map map rows.csv --out %s", "units.csv", "4 rows: quantization error"),
+    (f"{ANTS} --steps 1 --out %s", "last.png", "50 ants"),
+    (f"{ANTS} --steps 1 --gif %s --stats /dev/stderr", "all.gif", "step,"),
+    ("mandelbrot --size 8x8 --out %s", "set.png", "inside"),
+    ("carve job.nc --tool ball:2 --out %s", "part.stl", "removed"),
+    ("run talk.cl --in x=x.npy --out x=%s", "y.npy", "from the kernel"),
+    ("run talk.cl --check --in x=x.npy --out x=%s", "y.npy", "from the kernel"),
+])
+def test_a_file_has_standard_output_to_itself(words, name, printed):
+    Path("talk.cl").write_text('__kernel void talk(__global float* x) { printf("from the kernel\\n"); }')
+    succeed(words % name)
+    os.symlink("/dev/stdout", f"stdout-{name}")  # some outputs need an extension
+    done = subprocess.run([CLEAT, *(words % f"stdout-{name}").split()], capture_output=True)
+    assert (done.returncode, done.stdout) == (0, Path(name).read_bytes()), done.stderr
+    assert printed in done.stderr.decode()
+
+
+@pytest.mark.parametrize("words", ["check --report", "check --sarif", "trace --out", "compare --report"])
+def test_a_report_has_standard_output_to_itself(words):
+    done = cleat(*words.split(), "/dev/stdout", "--", CLEAT, "sum", "--iota", 100)
+    assert done.returncode == 0 and json.loads(done.stdout) and "5050\n" in done.stderr
+
+
+def test_the_summary_stays_on_standard_output_beside_another_stream():
+    assert shell("cleat som map map rows.csv --out /dev/null > /dev/null").stderr == ""
+    done = command("som map map rows.csv --out /dev/stderr --json")
+    assert json.loads(done.stdout)["count"] == 4 and done.stderr == Path("map/best_units.csv").read_text()
 
 
 def test_the_descriptors_of_another_process_are_written_in_place():

@@ -107,8 +107,18 @@ def test_bytes_pass_through_pipes_unchanged():
     assert in_cmd("cleat sum - --dtype u1 < special").stdout == f"{sum(special)}\n"
     ants = "ants --ants 50 --size 64x48 --steps 1 --out".split()
     summary = output_of(CLEAT, *ants, "ants.png")
-    piped = subprocess.run([CLEAT, *ants, "/dev/stdout"], capture_output=True, check=True).stdout
-    assert summary and piped.startswith(Path("ants.png").read_bytes())
+    piped = subprocess.run([CLEAT, *ants, "/dev/stdout"], capture_output=True, check=True)
+    assert piped.stdout == Path("ants.png").read_bytes()
+    assert piped.stderr.decode().split()[:2] == summary.split()[:2]
+
+
+def test_a_file_has_standard_output_to_itself():
+    output_of(CLEAT, *TRAIN, "--out", "map")
+    done = in_cmd("cleat som map map rows.csv --out /dev/stdout > units.csv")
+    assert Path("units.csv").read_bytes() == Path("map/best_units.csv").read_bytes()
+    assert done.stderr.startswith("4 rows: quantization error")
+    done = cleat(*"som map map rows.csv --out /dev/stdout --json".split())
+    assert (done.returncode, done.stdout) == (2, "") and "--json and --out would both" in done.stderr
 
 
 def test_the_null_device_takes_outputs():

@@ -1,4 +1,5 @@
 #include "os/commands/files.hpp"
+#include "os/library/paths.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -120,7 +121,9 @@ std::string comparable_name(const fs::path& path) {
 
 std::optional<FileStatus> status_at(const fs::path& path) {
     struct stat status {};
-    return stat(path.c_str(), &status) == 0 ? std::optional{status_in(status)} : std::nullopt;
+    const int result =
+        names_standard_output(path) ? fstat(fileno(standard_output()), &status) : stat(path.c_str(), &status);
+    return result == 0 ? std::optional{status_in(status)} : std::nullopt;
 }
 
 std::vector<fs::path> entries_of(const fs::path& folder, std::error_code& failure) {

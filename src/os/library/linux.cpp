@@ -4,6 +4,7 @@
 #include "os/library/shared_library.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -17,10 +18,16 @@ namespace fs = std::filesystem;
 
 namespace {
 
+std::FILE* output_set_aside = nullptr;
+
+fs::path real_folder_of(const fs::path& path) {
+    std::error_code absent;
+    return fs::canonical(fs::absolute(path, absent).parent_path(), absent);
+}
+
 /// Of any process, as in /proc/1/fd/1.
 bool names_descriptor(const fs::path& path) {
-    std::error_code absent;
-    const fs::path folder = fs::canonical(fs::absolute(path, absent).parent_path(), absent);
+    const fs::path folder = real_folder_of(path);
     return folder.filename() == "fd" && folder.string().starts_with("/proc/");
 }
 
@@ -108,15 +115,42 @@ bool is_written_in_place(const fs::path& path) {
     return names_descriptor(target) || (fs::exists(status) && !fs::is_regular_file(status));
 }
 
+std::FILE* standard_output() {
+    return output_set_aside != nullptr ? output_set_aside : stdout;
+}
+
+bool names_standard_output(const fs::path& path) {
+    const fs::path target = follow_links(path);
+    return target.filename() == "1" && names_descriptor(target) &&
+           real_folder_of(target).string().starts_with(real_folder_of("/proc/self/fd").string() + '/');
+}
+
+std::error_code set_standard_output_aside() {
+    if (output_set_aside != nullptr) {
+        return {};
+    }
+    std::fflush(stdout);
+    const int copy = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    output_set_aside = copy < 0 ? nullptr : fdopen(copy, "wb");
+    if (output_set_aside == nullptr || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        return make_error_code(std::errc::bad_file_descriptor);
+    }
+    return {};
+}
+
 // Opening the file of a standard stream anew would give it a second position, and mix up the text.
 std::FILE* open_in_place(const fs::path& target, std::error_code& failure) {
+    if (names_standard_output(target)) {
+        return standard_output();
+    }
     if (!names_descriptor(target)) {
         return open_stream(target, "wb", failure);
     }
     std::error_code absent;
     const fs::path file = fs::read_symlink(target, absent); // such as "pipe:[123]"
-    for (const auto& [stream, name] : {std::pair{stdout, "/proc/self/fd/1"}, {stderr, "/proc/self/fd/2"}}) {
-        if (!file.empty() && file == fs::read_symlink(name, absent)) {
+    for (std::FILE* const stream : {standard_output(), stderr}) {
+        if (!file.empty() &&
+            file == fs::read_symlink("/proc/self/fd/" + std::to_string(fileno(stream)), absent)) {
             return stream;
         }
     }

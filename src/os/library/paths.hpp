@@ -25,7 +25,19 @@ std::filesystem::path follow_links(std::filesystem::path path);
 /// Whether an output is added to what is there: a device, a pipe, or an open descriptor such as /dev/stdout.
 bool is_written_in_place(const std::filesystem::path& path);
 
-/// Opens such an output, whose links have been followed. The result may be stdout or stderr.
+/// Where the process was told to send its standard output: stdout, until set_standard_output_aside().
+std::FILE* standard_output();
+
+/// Whether the path is /dev/stdout, or another name of that descriptor. In this layer, such a name means
+/// standard_output().
+bool names_standard_output(const std::filesystem::path& path);
+
+/// Keeps standard_output() for one writer. What anyone else writes to stdout, drivers and child processes
+/// included, then goes to standard error.
+std::error_code set_standard_output_aside();
+
+/// Opens an output that is written in place, and whose links have been followed. The result may be
+/// standard_output() or stderr.
 std::FILE* open_in_place(const std::filesystem::path& target, std::error_code& failure);
 
 /// In place of std::ifstream's constructor, which on Windows takes no long name and loses the cause.

@@ -25,6 +25,8 @@ constexpr std::wstring_view verbatim_network_prefix = LR"(\\?\UNC\)";
 constexpr std::wstring_view device_prefix = LR"(\\.\)";
 constexpr std::wstring_view network_prefix = LR"(\\)";
 
+std::FILE* output_set_aside = nullptr;
+
 class WindowsCategory final : public std::error_category {
 public:
     const char* name() const noexcept override { return "windows"; }
@@ -172,8 +174,8 @@ Handle open_handle(const fs::path& path, DWORD access, DWORD sharing, DWORD disp
 }
 
 std::FILE* standard_stream_named(const fs::path& path) {
-    if (path.native() == L"/dev/stdout") {
-        return stdout;
+    if (names_standard_output(path)) {
+        return standard_output();
     }
     return path.native() == L"/dev/stderr" ? stderr : nullptr;
 }
@@ -342,6 +344,29 @@ bool is_written_in_place(const fs::path& path) {
     }
     const Handle file = open_handle(path, FILE_READ_ATTRIBUTES); // Wine shows Linux's devices among its files
     return file && GetFileType(file.get()) != FILE_TYPE_DISK;
+}
+
+std::FILE* standard_output() {
+    return output_set_aside != nullptr ? output_set_aside : stdout;
+}
+
+bool names_standard_output(const fs::path& path) {
+    return path.native() == L"/dev/stdout";
+}
+
+std::error_code set_standard_output_aside() {
+    if (output_set_aside != nullptr) {
+        return {};
+    }
+    std::fflush(stdout);
+    // A DLL with a C runtime of its own still has this handle, which must not become that of another file.
+    SetHandleInformation(handle_of(stdout), HANDLE_FLAG_PROTECT_FROM_CLOSE, HANDLE_FLAG_PROTECT_FROM_CLOSE);
+    const int copy = _dup(_fileno(stdout));
+    output_set_aside = copy < 0 ? nullptr : _fdopen(copy, "wb");
+    if (output_set_aside == nullptr || _dup2(_fileno(stderr), _fileno(stdout)) != 0) {
+        return make_error_code(std::errc::bad_file_descriptor);
+    }
+    return {};
 }
 
 std::FILE* open_in_place(const fs::path& target, std::error_code& failure) {
