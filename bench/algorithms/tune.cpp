@@ -51,6 +51,7 @@ Tuning tuning_of(const std::string& trial, Task task, const Device& device) {
                                                   {"look_back", &tuning.look_back},
                                                   {"few_tiles", &tuning.few_tiles},
                                                   {"sharing_groups", &tuning.sharing_groups},
+                                                  {"searching_groups", &tuning.searching_groups},
                                                   {"counter_bytes", &tuning.counter_bytes},
                                                   {"merged_keys", &tuning.merged_keys},
                                                   {"merge_ways", &tuning.merge_ways},

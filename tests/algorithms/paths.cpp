@@ -17,6 +17,7 @@ detail::Tuning look_back_tuning() {
     detail::Tuning tuning = unknown_gpu_tuning();
     tuning.look_back = 128;
     tuning.wide_indexes = true;
+    tuning.searching_groups = 2;
     tuning.scan = tuning.copy_if = tuning.reduce_by_key = tuning.top_k = tuning.reduce_segments =
         tuning.scan_segments = {32, 6};
     tuning.merge_path = tuning.sort_segments = {32, 3};

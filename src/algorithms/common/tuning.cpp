@@ -11,6 +11,7 @@ namespace {
 constexpr Tuning cpu_tuning{
     .streaming_size = 32 << 20,
     .sharing_groups = 256,
+    .searching_groups = UINT32_MAX,
     .counter_bytes = 4500,
     .transform = {1, 16384},
     .reduce = {1, 16384},
@@ -91,7 +92,7 @@ constexpr Tuning nvidia_tuning{
     .sort_by_key = {384, 20, 56, 12},
     .merge = {256, 4},
     .search = {256, 2},
-    .merge_path = {128, 15},
+    .merge_path = {256, 15},
     .top_k = {256, 31, 0, 15},
     .reduce_segments = {256, 23, 40},
     .scan_segments = {256, 31, 0, 15},

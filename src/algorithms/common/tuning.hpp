@@ -34,6 +34,9 @@ struct Tuning {
     /// counts once for every 256 work-items.
     unsigned sharing_groups = 1024;
 
+    /// A merge of up to this many tiles takes one launch, in which each group searches the inputs by itself.
+    unsigned searching_groups = 1024;
+
     /// The local memory that a histogram fills with copies of its counters.
     unsigned counter_bytes = 8500;
 

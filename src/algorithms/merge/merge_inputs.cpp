@@ -53,10 +53,14 @@ void merge(const Queue& queue, const Merged& keys, const std::optional<Merged>& 
     program.define_order(keys.output.type, options.descending);
     program.define("VALUE", merged_values.type);
     program.define("HAS_VALUES", values ? 1 : 0);
+    const bool finds_own_parts = program.tiles() <= program.tuning().searching_groups;
+    program.define("FINDS_OWN_PART", finds_own_parts ? 1 : 0);
     program.build();
 
-    const ScratchArray starts{queue, algorithm, uint64_type, program.tiles() + 1};
-    program.run("find_starts", program.tiles() / program.group_size() + 1, {first_size, count, &starts});
+    const ScratchArray starts{queue, algorithm, uint64_type, finds_own_parts ? 0 : program.tiles() + 1};
+    if (!finds_own_parts) {
+        program.run("find_starts", program.tiles() / program.group_size() + 1, {first_size, count, &starts});
+    }
     program.run("merge_tiles", program.tiles(), {first_size, count, &starts, merged_keys, merged_values});
 }
 

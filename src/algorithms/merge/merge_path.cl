@@ -21,14 +21,19 @@ typedef struct {
     ulong second_size;
 } Runs;
 
+/// Whether the first run's key at `index` is one of the first `merged` keys.
+static bool is_among_merged(Runs runs, ulong index, ulong merged, RUNS_PARAMETERS) {
+    return rank_of(first_keys_at(runs.first + index)) <=
+           rank_of(second_keys_at(runs.second + merged - index - 1));
+}
+
 /// How many of the first `merged` keys come from the first run.
 static ulong taken_from_first(Runs runs, ulong merged, RUNS_PARAMETERS) {
     ulong least = merged - min(merged, runs.second_size);
     ulong most = min(merged, runs.first_size);
     while (least < most) {
         const ulong middle = least + (most - least) / 2;
-        if (rank_of(first_keys_at(runs.first + middle)) <=
-            rank_of(second_keys_at(runs.second + merged - middle - 1))) {
+        if (is_among_merged(runs, middle, merged, RUNS)) {
             least = middle + 1;
         } else {
             most = middle;
