@@ -31,6 +31,7 @@ cleat_module(core
         program_cache.cpp
         queue.cpp
         raw_handles.cpp
+        result_mapper.cpp
         scratch.cpp
         signature.cpp
         slicing.cpp

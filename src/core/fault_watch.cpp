@@ -43,24 +43,13 @@ bool is_this_thread(const ThreadToken& token) {
 /// A queue's spare slots, and the texts that its places stand for.
 class FaultLedger {
 public:
-    explicit FaultLedger(std::shared_ptr<_cl_command_queue> queue) : queue_{std::move(queue)} {}
-    FaultLedger(const FaultLedger&) = delete;
-    FaultLedger& operator=(const FaultLedger&) = delete;
+    explicit FaultLedger(std::shared_ptr<ResultMapper> mapper) : mapper_{std::move(mapper)} {}
 
-    // NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw
-    ~FaultLedger() {
-        if (!texts_.empty() && !is_forked()) {
-            drain(queue()); // the last unmapping
-        }
-    }
-
-    cl_command_queue queue() const { return queue_.get(); }
+    ResultMapper& mapper() const { return *mapper_; }
 
     FaultSlot take_clean(const Queue& queue) {
-        if (const std::scoped_lock lock{mutex_}; !clean_.empty()) {
-            FaultSlot slot = std::move(clean_.back());
-            clean_.pop_back();
-            return slot;
+        if (std::optional<FaultSlot> spare = take_spare()) {
+            return *std::move(spare);
         }
         FaultSlot slot{Region{queue, 1, sizeof(std::uint32_t)},
                        allocate_for_host(queue, sizeof(FaultReport))};
@@ -97,7 +86,19 @@ public:
     }
 
 private:
-    std::shared_ptr<_cl_command_queue> queue_;
+    std::optional<FaultSlot> take_spare() {
+        const std::scoped_lock lock{mutex_};
+        const auto spare = std::ranges::find_if(
+            clean_, [](const FaultSlot& slot) { return !slot.report.memory()->is_mapped(); });
+        if (spare == clean_.end()) {
+            return std::nullopt;
+        }
+        FaultSlot slot = std::move(*spare);
+        clean_.erase(spare);
+        return slot;
+    }
+
+    std::shared_ptr<ResultMapper> mapper_;
     std::mutex mutex_;
     std::vector<FaultSlot> clean_;
     std::map<std::vector<FaultText>, std::uint64_t> first_places_;
@@ -107,17 +108,21 @@ private:
 /// What the launches that shared one slot have found, once that is asked for.
 class Verdict {
 public:
-    /// After a wait, the report is read at once, which needs no event.
-    Verdict(std::shared_ptr<FaultLedger> ledger, FaultSlot slot, bool has_waited)
-        : ledger_{std::move(ledger)}, slot_{std::move(slot)} {
+    /// How the host will know that the report is there. An event adds 2 µs on NVIDIA.
+    enum class Arrival { at_once, by_event, by_next_wait };
+
+    Verdict(std::shared_ptr<FaultLedger> ledger, FaultSlot slot, Arrival arrival)
+        : ledger_{std::move(ledger)}, slot_{std::move(slot)}, has_arrived_{arrival == Arrival::at_once} {
         cl_event mapping = nullptr;
         cl_int status = CL_SUCCESS;
-        report_ = driver().clEnqueueMapBuffer(
-            ledger_->queue(), slot_.report.native(), has_waited ? CL_TRUE : CL_FALSE, CL_MAP_READ, 0,
-            sizeof(FaultReport), 0, nullptr, has_waited ? nullptr : &mapping, &status);
+        report_ = ledger_->mapper().map(slot_.report, has_arrived_,
+                                        arrival == Arrival::by_event ? &mapping : nullptr, status);
         check(status, reading_faults);
         mapping_.reset(mapping);
     }
+
+    /// Comes before any other thread can see this.
+    void note_arrival() { has_arrived_ = true; }
 
     bool is_known() const { return is_known_; }
 
@@ -126,12 +131,12 @@ public:
         if (!is_known_) {
             if (cl_event mapping = mapping_.get()) {
                 check(driver().clWaitForEvents(1, &mapping), reading_faults);
+            } else if (!has_arrived_) { // that wait has failed
+                check(drain(ledger_->mapper().queue()), reading_faults);
             }
             FaultReport report{};
             std::memcpy(&report, report_, sizeof report);
-            check(driver().clEnqueueUnmapMemObject(ledger_->queue(), slot_.report.native(), report_, 0,
-                                                   nullptr, nullptr),
-                  reading_faults);
+            ledger_->mapper().release(slot_.report, report_);
             fault_ = ledger_->judge(std::move(slot_), report);
             is_known_ = true;
         }
@@ -141,6 +146,7 @@ public:
 private:
     std::shared_ptr<FaultLedger> ledger_;
     FaultSlot slot_;
+    bool has_arrived_;
     Owned<cl_event> mapping_;
     void* report_;
     std::mutex mutex_;
@@ -193,8 +199,8 @@ void FaultCheck::verify() const {
     }
 }
 
-FaultWatch::FaultWatch(std::shared_ptr<_cl_command_queue> queue)
-    : ledger_{std::make_shared<FaultLedger>(std::move(queue))} {}
+FaultWatch::FaultWatch(std::shared_ptr<ResultMapper> mapper)
+    : ledger_{std::make_shared<FaultLedger>(std::move(mapper))} {}
 
 FaultWatch::Armed FaultWatch::arm(const Queue& queue, const std::vector<FaultText>& texts) {
     std::unique_lock lock{mutex_};
@@ -213,6 +219,46 @@ void FaultWatch::verify() {
     if (const std::shared_ptr<const FaultCheck> check = gather(true)) {
         check->verify();
     }
+}
+
+void FaultWatch::verify_after(const std::function<void()>& wait) {
+    const std::shared_ptr<Verdict> own = ask_for_own();
+    try {
+        wait();
+    } catch (...) {
+        if (own) {
+            add_own(own);
+        }
+        throw;
+    }
+    if (own) {
+        own->note_arrival();
+        if (own->fault()) {
+            add_own(own);
+        }
+    }
+    verify();
+}
+
+std::shared_ptr<Verdict> FaultWatch::ask_for_own() {
+    if (!is_busy_) {
+        return nullptr;
+    }
+    const std::scoped_lock lock{mutex_};
+    if (!armed_ || !std::ranges::all_of(launchers_, is_this_thread)) {
+        return nullptr;
+    }
+    auto verdict = std::make_shared<Verdict>(ledger_, *armed_, Verdict::Arrival::by_next_wait);
+    armed_.reset();
+    launchers_.clear();
+    is_busy_ = !pending_.empty();
+    return verdict;
+}
+
+void FaultWatch::add_own(std::shared_ptr<Verdict> verdict) {
+    const std::scoped_lock lock{mutex_};
+    pending_.push_back(std::make_shared<Suspicion>(std::move(verdict), std::vector{this_thread_token()}));
+    is_busy_ = true;
 }
 
 std::shared_ptr<const FaultCheck> FaultWatch::collect() {
@@ -236,8 +282,9 @@ std::shared_ptr<const FaultCheck> FaultWatch::gather(bool has_waited) {
     }
     const std::scoped_lock lock{mutex_};
     if (armed_) {
-        pending_.push_back(std::make_shared<Suspicion>(
-            std::make_shared<Verdict>(ledger_, *armed_, has_waited), std::exchange(launchers_, {})));
+        auto verdict = std::make_shared<Verdict>(
+            ledger_, *armed_, has_waited ? Verdict::Arrival::at_once : Verdict::Arrival::by_event);
+        pending_.push_back(std::make_shared<Suspicion>(std::move(verdict), std::exchange(launchers_, {})));
         armed_.reset();
     }
     // A program may make events and never wait for them.

@@ -2,11 +2,12 @@
 // when it next waits for the queue.
 #pragma once
 
-#include "core/driver.hpp"
+#include "core/result_mapper.hpp"
 
 #include <cleat/buffer.hpp>
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -31,6 +32,7 @@ struct FaultSlot {
 
 class FaultLedger;
 class Suspicion;
+class Verdict;
 
 /// The launches before some command that may have found a fault.
 class FaultCheck {
@@ -58,12 +60,15 @@ public:
         std::uint64_t first_place; ///< the number of the first text; never 0
     };
 
-    explicit FaultWatch(std::shared_ptr<_cl_command_queue> queue);
+    explicit FaultWatch(std::shared_ptr<ResultMapper> mapper);
 
     Armed arm(const Queue& queue, const std::vector<FaultText>& texts);
 
     /// Comes after a wait for the whole queue.
     void verify();
+
+    /// The same as `wait` and then verify(), but the wait also brings the report, which saves a second one.
+    void verify_after(const std::function<void()>& wait);
 
     /// Comes before a command whose event the host can wait for. Null if there is nothing to check.
     std::shared_ptr<const FaultCheck> collect();
@@ -72,6 +77,10 @@ public:
     void inherit(const FaultCheck& check);
 
 private:
+    /// Takes the armed slot if no other thread has used it, and so none will miss it. Null otherwise.
+    std::shared_ptr<Verdict> ask_for_own();
+    void add_own(std::shared_ptr<Verdict> verdict);
+
     std::shared_ptr<const FaultCheck> gather(bool has_waited);
 
     std::shared_ptr<FaultLedger> ledger_;

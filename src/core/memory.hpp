@@ -32,6 +32,7 @@ public:
 
     /// The number of live mappings that read, or that write.
     std::atomic<int>& mappings(Use use) { return use == Use::write ? writing_mappings_ : reading_mappings_; }
+    bool is_mapped() const { return reading_mappings_ > 0 || writing_mappings_ > 0; }
 
     /// Until a command has used it, the driver may not have allocated it.
     bool is_unused() const { return is_unused_.load(std::memory_order_relaxed); }

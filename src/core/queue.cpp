@@ -179,6 +179,7 @@ void QueueState::settle() noexcept try {
     if (faults) {
         faults->verify();
     }
+    check(results_->unmap_released(), "unmap a result");
 } catch (const std::exception& error) {
     if (!failure_reported_.exchange(true)) {
         warn(error.what());
@@ -187,8 +188,7 @@ void QueueState::settle() noexcept try {
 
 void QueueState::finish() {
     require_not_forked();
-    finish_commands();
-    faults_.verify();
+    faults_.verify_after([this] { finish_commands(); });
 }
 
 void QueueState::finish_commands() {

@@ -31,6 +31,7 @@ public:
     const std::shared_ptr<_cl_command_queue>& handle() const { return handle_; }
     ScratchPool& scratch() { return scratch_; }
     MemoryAccount& account() const { return *account_; }
+    ResultMapper& results() const { return *results_; }
     FaultWatch& faults() { return faults_; }
     bool slices_long_launches() const { return timer_ != nullptr; }
 
@@ -95,7 +96,8 @@ private:
     Context context_;
     std::shared_ptr<MemoryAccount> account_;
     std::shared_ptr<_cl_command_queue> handle_;
-    FaultWatch faults_{handle_};
+    std::shared_ptr<ResultMapper> results_ = std::make_shared<ResultMapper>(handle_);
+    FaultWatch faults_{results_};
     std::unique_ptr<LaunchTimer> timer_; ///< only where long launches are sliced
     ScratchPool scratch_;
     std::mutex siblings_mutex_;

@@ -12,7 +12,7 @@ Region ScratchPool::take(std::uint64_t size, std::string_view contents) {
     const std::scoped_lock lock{mutex_};
     // The newest is the likeliest to be in the device's cache.
     const auto fitting = std::find_if(kept_.rbegin(), kept_.rend(), [&](const Kept& kept) {
-        return kept.contents == contents &&
+        return kept.contents == contents && !kept.bytes.memory()->is_mapped() &&
                (contents.empty() ? size <= kept.capacity && kept.capacity / 2 <= size
                                  : size == kept.bytes.size());
     });

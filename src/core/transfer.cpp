@@ -33,17 +33,12 @@ bool goes_through_pinned_memory(const Queue& queue, std::size_t size) {
     return size > small_transfer && !queue.device().info().shares_host_memory;
 }
 
-/// Only this queue uses the buffer, so nothing has to wait for the unmapping.
 void read_where_it_lies(QueueState& queue, const Region& source, std::span<std::byte> bytes) {
-    constexpr std::string_view action = "download from the device";
     cl_int status = CL_SUCCESS;
-    void* mapped = driver().clEnqueueMapBuffer(queue.native(), source.native(), CL_TRUE, CL_MAP_READ,
-                                               source.offset(), bytes.size(), 0, nullptr, nullptr, &status);
-    queue.account().check(status, action);
+    void* mapped = queue.results().map(source, true, nullptr, status);
+    queue.account().check(status, "download from the device");
     std::memcpy(bytes.data(), mapped, bytes.size());
-    queue.account().check(
-        driver().clEnqueueUnmapMemObject(queue.native(), source.native(), mapped, 0, nullptr, nullptr),
-        action);
+    queue.results().release(source, mapped);
     queue.account().verify();
 }
 
@@ -103,8 +98,7 @@ void Queue::read_bytes(const detail::Region& source, std::span<std::byte> bytes,
     if (bytes.empty()) {
         return;
     }
-    detail::fetch_bytes(*this, source, bytes);
-    state_->faults().verify();
+    state_->faults().verify_after([&] { detail::fetch_bytes(*this, source, bytes); });
 }
 
 Event Queue::start_read(const detail::Region& source, std::shared_ptr<void> bytes) const {

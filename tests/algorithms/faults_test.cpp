@@ -1,4 +1,5 @@
 // What only the device can find wrong, and which wait throws it.
+#include "core/queue_state.hpp"
 #include "samples.hpp"
 
 #include <thread>
@@ -116,6 +117,29 @@ TEST_F(DeferredFaults, ReachTheirThreadAlsoIfAnotherWaitsFirst) {
     }}.join();
     EXPECT_THAT([&] { return queue.download(two); }, names_the_index());
     queue.finish();
+}
+
+TEST_F(DeferredFaults, OutlastAWaitThatFails) {
+    read_at(-1);
+    detail::FaultWatch& faults = detail::Access::state(queue).faults();
+    EXPECT_THAT([&] { faults.verify_after([] { throw Error{"the wait failed"}; }); },
+                fails_with("the wait failed"));
+    EXPECT_THAT([&] { queue.finish(); }, names_the_index());
+    queue.finish();
+}
+
+TEST_F(DeferredFaults, NeedNoMoreMemoryAsCallsGoOn) {
+    const auto memory_after_calls = [&] {
+        for (int call = 0; call < 20; ++call) {
+            read_at(1);
+            EXPECT_EQ(minimum(queue, two), 7);
+            read_at(2);
+            queue.finish();
+        }
+        return queue.context().memory_in_use();
+    };
+    const std::uint64_t early = memory_after_calls();
+    EXPECT_EQ(memory_after_calls(), early);
 }
 
 TEST_F(DeferredFaults, PassToAQueueThatWaitsForThem) {

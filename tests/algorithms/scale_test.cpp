@@ -1,6 +1,6 @@
 // Many threads, much memory and more than 2^32 elements.
 #include "algorithms/common/tuning.hpp"
-#include "core/scratch.hpp"
+#include "core/queue_state.hpp"
 #include "devices.hpp"
 
 #include <future>
@@ -33,6 +33,25 @@ TEST(AlgorithmScratch, KeepsItsContentsOnlyWhileNothingElseUsesIt) {
     EXPECT_FALSE(finds(100, "other", ""));
     EXPECT_TRUE(finds(100, "table", ""));
     EXPECT_FALSE(finds(100, "table", ""));
+}
+
+TEST(AlgorithmScratch, IsNotHandedOutWhileItsResultIsMapped) {
+    const Queue queue{Device::best()};
+    detail::ResultMapper& results = detail::Access::state(queue).results();
+    const auto write_and_read = [&](std::uint8_t value) {
+        const detail::Scratch scratch{queue, 1, detail::for_the_host};
+        detail::Access::write(queue, scratch.region(), std::array{std::byte{value}});
+        cl_int status = CL_SUCCESS;
+        void* bytes = results.map(scratch.region(), true, nullptr, status);
+        EXPECT_EQ(status == CL_SUCCESS ? *static_cast<std::uint8_t*>(bytes) : -1, value);
+        results.release(scratch.region(), bytes);
+        return scratch.region().native();
+    };
+    cl_mem first = write_and_read(1);
+    cl_mem second = write_and_read(2);
+    EXPECT_NE(second, first);
+    EXPECT_EQ(write_and_read(3), first);
+    EXPECT_EQ(write_and_read(4), second);
 }
 
 TEST(AlgorithmScratch, IsNotSharedBetweenThreadsOfOneQueue) {
