@@ -42,6 +42,11 @@ def check(*command, options=HOST, env=None, **keywords):
     return done
 
 
+def blocks_of(done, heading):
+    """How many of the report's blocks start so. A slow run also announces each finding in a line."""
+    return sum(line.startswith(heading) for line in done.stderr.splitlines())
+
+
 def rules_of(done):
     return [finding["rule"] for finding in done.findings]
 

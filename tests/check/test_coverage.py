@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from checking import HERE, HOST, check, compile_program, compile_scenarios, rules_of, with_sanitizer
+from checking import (HERE, HOST, blocks_of, check, compile_program, compile_scenarios, rules_of,
+                      with_sanitizer)
 from programs import CLEAT, cleat, run
 
 SOURCE = HERE / "programs" / "coverage.c"
@@ -97,7 +98,7 @@ def test_each_path_to_a_launch_has_its_finding_and_they_print_as_one(scenarios):
     callers = [finding["sites"][-1]["callers"][-3] for finding in done.findings]
     assert [caller["function"] for caller in callers] == ["first_test", "second_test"]
     assert f"coverage.c:{callers[1]['line']}\n  help" in done.stderr
-    assert done.stderr.count("error[out-of-bounds]") == done.stderr.count("\n  and       launched at") == 1
+    assert blocks_of(done, "error[out-of-bounds]") == done.stderr.count("\n  and       launched at") == 1
 
 
 HEADER = """#ifndef K_H

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from checked import FULL_TWINS, HERE, checked, native, reported_lines, require
+from checking import blocks_of
 from programs import BUILD, run
 
 
@@ -87,7 +88,7 @@ def test_the_gaps_that_a_stopped_group_leaves_are_no_findings_but_others_are():
 def test_accesses_that_overrun_one_buffer_print_as_one_block():
     done = checked("scenarios.py", "size_in_elements_twice", checks="bounds,races")
     assert [finding["message"].split()[-1] for finding in done.findings] == ["'in'", "'in'", "'out'"]
-    assert (done.stderr.count("error[out-of-bounds]"), done.stderr.count("\n  and ")) == (2, 1), done.stderr
+    assert (blocks_of(done, "error[out-of-bounds]"), done.stderr.count("\n  and ")) == (2, 1), done.stderr
 
 
 def test_a_fault_is_known_when_the_queue_has_finished():
