@@ -8,6 +8,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <iostream>
@@ -41,6 +43,15 @@ const std::initializer_list<Subcommand> subcommands = {
     {"ants", "Simulate an ant colony that lays trails to its food", declare_ants},
     {"mandelbrot", "Draw the Mandelbrot set, at any depth", declare_mandelbrot},
 };
+
+/// NVIDIA's driver gives a context eight hardware queues, and takes 0.15 s less to make and free two.
+/// Commands that run a user's program leave that alone, and so does `som`, which computes while it uploads.
+void shorten_driver_start(std::string_view command) {
+    constexpr std::array<std::string_view, 6> needing_few{"sum", "dot", "run", "carve", "ants", "mandelbrot"};
+    if (std::ranges::count(needing_few, command) != 0) {
+        os::set_default_variable("CUDA_DEVICE_MAX_CONNECTIONS", "2");
+    }
+}
 
 int report_wrong_usage(const CLI::App& app, const std::exception& error) {
     const auto chosen = app.get_subcommands();
@@ -105,6 +116,7 @@ int parse_and_run(int argc, char** argv) {
             std::cerr << app.help();
             return exit_wrong_usage;
         }
+        shorten_driver_start(app.get_subcommands().front()->get_name());
         return actions.at(app.get_subcommands().front())();
     } catch (const CLI::Success& request) {
         return app.exit(request);

@@ -73,6 +73,10 @@ void prepare_process(void (*tidy_up)() noexcept) {
     handle_unless_ignored(SIGXFSZ, [](int /*signal*/) {});
 }
 
+void set_default_variable(const char* name, const char* value) {
+    setenv(name, value, 0);
+}
+
 void catch_one_interrupt() {
     handle_unless_ignored(SIGINT, note_interrupt);
 }

@@ -13,6 +13,9 @@ namespace cleat::os {
 /// when it is used.
 void prepare_process(void (*tidy_up)() noexcept);
 
+/// Sets an environment variable that is not set yet. Call it before this process has started any thread.
+void set_default_variable(const char* name, const char* value);
+
 /// The next Ctrl-C only makes was_interrupted() true. The one after that ends the process.
 void catch_one_interrupt();
 bool was_interrupted();

@@ -95,6 +95,12 @@ void prepare_process(void (*tidy_up)() noexcept) {
     SetErrorMode(SEM_FAILCRITICALERRORS); // a library that does not load opens no dialog
 }
 
+void set_default_variable(const char* name, const char* value) {
+    if (std::getenv(name) == nullptr) {
+        std::ignore = _putenv_s(name, value);
+    }
+}
+
 void catch_one_interrupt() {
     catches_interrupt = true;
 }
