@@ -73,7 +73,7 @@ constexpr Tuning small_group_tuning{
     .sort_segments = {32, 15},
 };
 
-/// Measured on an H100. Fits 48 KiB of local memory with every type.
+/// Measured on an H100 and an H200. Fits 48 KiB of local memory with every type.
 constexpr Tuning nvidia_tuning{
     .ptx = true,
     .look_back = 192,
@@ -86,10 +86,10 @@ constexpr Tuning nvidia_tuning{
     .extreme = {256, 16, 48},
     .scan = {256, 43, 0, 23},
     .copy_if = {256, 43, 64, 23},
-    .reduce_by_key = {192, 31, 0, 15},
+    .reduce_by_key = {256, 23, 0, 15},
     .histogram = {1024, 8},
     .sort = {384, 20, 56, 12},
-    .sort_by_key = {384, 20, 56, 12},
+    .sort_by_key = {384, 18, 56, 12},
     .merge = {256, 4},
     .search = {256, 2},
     .merge_path = {256, 15},
