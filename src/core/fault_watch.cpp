@@ -108,9 +108,6 @@ private:
 /// What the launches that shared one slot have found, once that is asked for.
 class Verdict {
 public:
-    /// How the host will know that the report is there. An event adds 2 µs on NVIDIA.
-    enum class Arrival { at_once, by_event, by_next_wait };
-
     Verdict(std::shared_ptr<FaultLedger> ledger, FaultSlot slot, Arrival arrival)
         : ledger_{std::move(ledger)}, slot_{std::move(slot)}, has_arrived_{arrival == Arrival::at_once} {
         cl_event mapping = nullptr;
@@ -121,18 +118,27 @@ public:
         mapping_.reset(mapping);
     }
 
-    /// Comes before any other thread can see this.
     void note_arrival() { has_arrived_ = true; }
+
+    /// Comes before fault(), under the watch's lock. The wait that was to bring the report may be another
+    /// thread's, or may have failed.
+    void make_awaitable() {
+        if (!has_arrived_ && !mapping_) {
+            cl_event marker = nullptr;
+            check(driver().clEnqueueMarkerWithWaitList(ledger_->mapper().queue(), 0, nullptr, &marker),
+                  reading_faults);
+            mapping_.reset(marker);
+        }
+    }
 
     bool is_known() const { return is_known_; }
 
     const std::optional<Error>& fault() {
         const std::scoped_lock lock{mutex_};
         if (!is_known_) {
-            if (cl_event mapping = mapping_.get()) {
+            if (!has_arrived_) {
+                cl_event mapping = mapping_.get();
                 check(driver().clWaitForEvents(1, &mapping), reading_faults);
-            } else if (!has_arrived_) { // that wait has failed
-                check(drain(ledger_->mapper().queue()), reading_faults);
             }
             FaultReport report{};
             std::memcpy(&report, report_, sizeof report);
@@ -146,7 +152,7 @@ public:
 private:
     std::shared_ptr<FaultLedger> ledger_;
     FaultSlot slot_;
-    bool has_arrived_;
+    std::atomic<bool> has_arrived_;
     Owned<cl_event> mapping_;
     void* report_;
     std::mutex mutex_;
@@ -216,53 +222,26 @@ FaultWatch::Armed FaultWatch::arm(const Queue& queue, const std::vector<FaultTex
 }
 
 void FaultWatch::verify() {
-    if (const std::shared_ptr<const FaultCheck> check = gather(true)) {
+    if (const std::shared_ptr<const FaultCheck> check = gather(Arrival::at_once)) {
         check->verify();
     }
 }
 
 void FaultWatch::verify_after(const std::function<void()>& wait) {
-    const std::shared_ptr<Verdict> own = ask_for_own();
-    try {
-        wait();
-    } catch (...) {
-        if (own) {
-            add_own(own);
-        }
-        throw;
+    std::shared_ptr<Verdict> asked;
+    if (is_busy_) {
+        const std::scoped_lock lock{mutex_};
+        asked = disarm(Arrival::by_next_wait);
     }
-    if (own) {
-        own->note_arrival();
-        if (own->fault()) {
-            add_own(own);
-        }
+    wait();
+    if (asked) {
+        asked->note_arrival();
     }
     verify();
 }
 
-std::shared_ptr<Verdict> FaultWatch::ask_for_own() {
-    if (!is_busy_) {
-        return nullptr;
-    }
-    const std::scoped_lock lock{mutex_};
-    if (!armed_ || !std::ranges::all_of(launchers_, is_this_thread)) {
-        return nullptr;
-    }
-    auto verdict = std::make_shared<Verdict>(ledger_, *armed_, Verdict::Arrival::by_next_wait);
-    armed_.reset();
-    launchers_.clear();
-    is_busy_ = !pending_.empty();
-    return verdict;
-}
-
-void FaultWatch::add_own(std::shared_ptr<Verdict> verdict) {
-    const std::scoped_lock lock{mutex_};
-    pending_.push_back(std::make_shared<Suspicion>(std::move(verdict), std::vector{this_thread_token()}));
-    is_busy_ = true;
-}
-
 std::shared_ptr<const FaultCheck> FaultWatch::collect() {
-    return gather(false);
+    return gather(Arrival::by_event);
 }
 
 void FaultWatch::inherit(const FaultCheck& check) {
@@ -276,16 +255,24 @@ void FaultWatch::inherit(const FaultCheck& check) {
     is_busy_ = true;
 }
 
-std::shared_ptr<const FaultCheck> FaultWatch::gather(bool has_waited) {
+std::shared_ptr<Verdict> FaultWatch::disarm(Arrival arrival) {
+    if (!armed_) {
+        return nullptr;
+    }
+    auto verdict = std::make_shared<Verdict>(ledger_, *armed_, arrival);
+    pending_.push_back(std::make_shared<Suspicion>(verdict, std::exchange(launchers_, {})));
+    armed_.reset();
+    return verdict;
+}
+
+std::shared_ptr<const FaultCheck> FaultWatch::gather(Arrival arrival) {
     if (!is_busy_) {
         return nullptr;
     }
     const std::scoped_lock lock{mutex_};
-    if (armed_) {
-        auto verdict = std::make_shared<Verdict>(
-            ledger_, *armed_, has_waited ? Verdict::Arrival::at_once : Verdict::Arrival::by_event);
-        pending_.push_back(std::make_shared<Suspicion>(std::move(verdict), std::exchange(launchers_, {})));
-        armed_.reset();
+    disarm(arrival);
+    for (const std::shared_ptr<Suspicion>& suspicion : pending_) {
+        suspicion->verdict()->make_awaitable();
     }
     // A program may make events and never wait for them.
     constexpr std::size_t most_unread = 16;

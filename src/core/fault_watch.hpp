@@ -30,6 +30,9 @@ struct FaultSlot {
     Region report;
 };
 
+/// How the host will know that a report is there. On NVIDIA, an event adds 2 µs, and a wait of its own 3.
+enum class Arrival { at_once, by_event, by_next_wait };
+
 class FaultLedger;
 class Suspicion;
 class Verdict;
@@ -77,11 +80,10 @@ public:
     void inherit(const FaultCheck& check);
 
 private:
-    /// Takes the armed slot if no other thread has used it, and so none will miss it. Null otherwise.
-    std::shared_ptr<Verdict> ask_for_own();
-    void add_own(std::shared_ptr<Verdict> verdict);
+    /// Under the lock, asks for the armed slot's report. Null if no slot is armed.
+    std::shared_ptr<Verdict> disarm(Arrival arrival);
 
-    std::shared_ptr<const FaultCheck> gather(bool has_waited);
+    std::shared_ptr<const FaultCheck> gather(Arrival arrival);
 
     std::shared_ptr<FaultLedger> ledger_;
     std::atomic<bool> is_busy_{false}; ///< spares most waits the lock

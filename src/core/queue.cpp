@@ -74,6 +74,7 @@ QueueState::~QueueState() {
             warn(error.what());
         }
     }
+    results_->finish(); // an Event may keep it, and must not wait for an adopted queue at its own end
 }
 
 Queue QueueState::take_sibling() {
@@ -169,6 +170,7 @@ void QueueState::settle() noexcept try {
         timer_->stop();
     }
     const std::shared_ptr<const FaultCheck> faults = faults_.collect();
+    check(results_->unmap_released(), "unmap a result");
     const Event end = mark();
     while (execution_status(end.native()) > CL_COMPLETE) {
         if (std::chrono::steady_clock::now() >= deadline) {
@@ -179,7 +181,6 @@ void QueueState::settle() noexcept try {
     if (faults) {
         faults->verify();
     }
-    check(results_->unmap_released(), "unmap a result");
 } catch (const std::exception& error) {
     if (!failure_reported_.exchange(true)) {
         warn(error.what());

@@ -6,10 +6,18 @@ namespace cleat::detail {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw
 ResultMapper::~ResultMapper() {
-    if (!released_.empty() && !is_forked()) {
-        check_cleanup(unmap_released(), "unmap a result");
-        drain(queue());
+    finish();
+}
+
+void ResultMapper::finish() {
+    if (is_forked()) {
+        return;
     }
+    if (const std::scoped_lock lock{mutex_}; released_.empty()) {
+        return;
+    }
+    check_cleanup(unmap_released(), "unmap a result");
+    drain(queue());
 }
 
 void* ResultMapper::map(const Region& region, bool blocks, cl_event* event, cl_int& status) {

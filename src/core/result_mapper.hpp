@@ -32,6 +32,9 @@ public:
     /// Enqueues the unmapping of all that has been released.
     [[nodiscard]] cl_int unmap_released();
 
+    /// Also waits for that, and only warns of a failure.
+    void finish();
+
 private:
     struct Released {
         Region region;

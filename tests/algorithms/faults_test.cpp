@@ -128,6 +128,18 @@ TEST_F(DeferredFaults, OutlastAWaitThatFails) {
     queue.finish();
 }
 
+TEST_F(DeferredFaults, ReachOtherThreadsWhileTheirOwnWaits) {
+    read_at(-1);
+    const auto wait_beside_another_thread = [&] {
+        std::jthread{[&] {
+            EXPECT_THAT([&] { return queue.start_download(two).get(); }, names_the_index());
+        }}.join();
+    };
+    EXPECT_THAT([&] { detail::Access::state(queue).faults().verify_after(wait_beside_another_thread); },
+                names_the_index());
+    queue.finish();
+}
+
 TEST_F(DeferredFaults, NeedNoMoreMemoryAsCallsGoOn) {
     const auto memory_after_calls = [&] {
         for (int call = 0; call < 20; ++call) {
