@@ -33,7 +33,7 @@ std::shared_ptr<const ComputeOptions> declare_compute_options(CLI::App& command)
     auto options = std::make_shared<ComputeOptions>();
     const auto ask_for_json = [options] {
         options->json = true;
-        io::claim_standard_output("--json");
+        io::share_standard_output();
     };
     command.add_flag_callback("--json", ask_for_json, "Print the result as JSON");
     command

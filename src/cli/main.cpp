@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "io/claims.hpp"
 #include "os/commands/process.hpp"
+#include "os/library/paths.hpp"
 #include "outline.hpp"
 
 #include <CLI/CLI.hpp>
@@ -84,7 +85,7 @@ void parse_words(CLI::App& app, int argc, char** argv) try {
 /// Throws if anything that went to standard output has not arrived. `cause` is the errno of an earlier write.
 void require_output_written(int cause) {
     cause = std::fflush(stdout) != 0 ? errno : cause;
-    if (std::ferror(stdout) != 0) {
+    if (std::ferror(stdout) != 0 && stdout == os::standard_output()) { // otherwise it has only a summary
         throw std::system_error{cause, std::generic_category(), "cannot write to standard output"};
     }
 }

@@ -55,6 +55,7 @@ void add_program_words(CLI::App& command, std::vector<std::string>& words) {
         }
         words.insert(words.begin(), program->results().front());
         note_inputs_of_program(words);
+        io::share_standard_output();
     });
 }
 

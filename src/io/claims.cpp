@@ -93,7 +93,7 @@ struct Ledger {
     std::vector<ClaimedOutput> outputs;
     std::vector<ClaimedNames> folders;
     std::map<fs::path, os::Permissions> removed_outputs;
-    std::optional<std::string> flag_of_standard_output;
+    bool shares_standard_output = false;
 
     void add_input(NotedInput input) {
         const std::optional<os::FileId> id = input.id();
@@ -106,16 +106,6 @@ struct Ledger {
             }
         }
         inputs.push_back(std::move(input));
-    }
-
-    void give_standard_output_to(const fs::path& path, const std::string& flag) {
-        if (flag_of_standard_output) {
-            refuse_output(path, flag, *flag_of_standard_output);
-        }
-        flag_of_standard_output = flag;
-        if (const std::error_code failure = os::set_standard_output_aside()) {
-            throw std::system_error{failure, fmt::format("cannot write '{}'", path.string())};
-        }
     }
 
     void require_replaceable(const fs::path& path, const std::string& flag) const {
@@ -201,8 +191,10 @@ void claim_output(const fs::path& path, const std::string& flag,
                 refuse_output(path, flag, names.flag);
             }
         }
-        if (goes_to_standard_output(path)) {
-            ledger.give_standard_output_to(path, flag);
+        if (!ledger.shares_standard_output && goes_to_standard_output(path)) {
+            if (const std::error_code failure = os::set_standard_output_aside()) {
+                throw std::system_error{failure, fmt::format("cannot write '{}'", path.string())};
+            }
         }
         ledger.outputs.push_back({path, flag});
     });
@@ -213,8 +205,8 @@ void claim_output(const fs::path& path, const std::string& flag,
     }
 }
 
-void claim_standard_output(const std::string& flag) {
-    with_ledger([&](Ledger& ledger) { ledger.flag_of_standard_output = flag; });
+void share_standard_output() {
+    with_ledger([](Ledger& ledger) { ledger.shares_standard_output = true; });
 }
 
 void claim_names(const fs::path& folder, const std::string& flag, const NameFilter& is_claimed) {

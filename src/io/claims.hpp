@@ -45,8 +45,8 @@ void note_input(const std::string& path);
 void claim_output(const std::filesystem::path& path, const std::string& flag,
                   const std::optional<std::string>& updated_input = {});
 
-/// Claims standard output for what `flag` prints there, so that no later output can go there too.
-void claim_standard_output(const std::string& flag);
+/// Keeps a later claim from moving what is printed on standard output: scripts look for it there.
+void share_standard_output();
 
 using NameFilter = std::function<bool(const std::string& name)>;
 

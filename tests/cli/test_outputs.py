@@ -121,8 +121,6 @@ def test_an_input_is_kept_by_whatever_path_it_is_reached(line):
     f"cleat {ANTS} --frames new --out new/step-000000001.png",
     f"cleat {ANTS} --gif /dev/stdout --stats /dev/fd/1",
     f"cleat {ANTS} --gif /dev/fd/3 --stats /dev/stdout 3>&1",
-    f"cleat {ANTS} --json --gif /dev/stdout",
-    "cleat som map map rows.csv --out /dev/stdout --json",
     f"cleat {ANTS} --stats rows.csv >> rows.csv",
     "cleat carve job.nc --tool ball:2 --out a.stl --out ./a.stl",
     "cleat run k.cl --kernel copy --in a=x.npy --out b=b.npy --out c=here/b.npy",
@@ -174,9 +172,23 @@ def test_a_file_has_standard_output_to_itself(words, name, printed):
 
 
 @pytest.mark.parametrize("words", ["check --report", "check --sarif", "trace --out", "compare --report"])
-def test_a_report_has_standard_output_to_itself(words):
+def test_a_programs_output_stays_before_a_report_on_standard_output(words):
     done = cleat(*words.split(), "/dev/stdout", "--", CLEAT, "sum", "--iota", 100)
-    assert done.returncode == 0 and json.loads(done.stdout) and "5050\n" in done.stderr
+    own, report = done.stdout.split("\n", 1)
+    assert (done.returncode, own) == (0, "5050") and json.JSONDecoder().raw_decode(report)[0]
+
+
+@pytest.mark.parametrize("line", ["/dev/stdout --json", "/dev/stderr --json 2>&1"])
+def test_json_stays_after_a_file_on_standard_output(line):
+    done = shell(f"cleat som map map rows.csv --out {line}")
+    units = Path("map/best_units.csv").read_text()
+    assert done.returncode == 0 and done.stdout.startswith(units)
+    assert json.loads(done.stdout.removeprefix(units))["count"] == 4
+
+
+def test_a_summary_that_finds_standard_error_closed_is_no_failure():
+    done = shell("cleat som map map rows.csv --out /dev/stdout 2>&-")
+    assert (done.returncode, done.stdout) == (0, Path("map/best_units.csv").read_text())
 
 
 def test_the_summary_stays_on_standard_output_beside_another_stream():

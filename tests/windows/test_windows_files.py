@@ -117,8 +117,6 @@ def test_a_file_has_standard_output_to_itself():
     done = in_cmd("cleat som map map rows.csv --out /dev/stdout > units.csv")
     assert Path("units.csv").read_bytes() == Path("map/best_units.csv").read_bytes()
     assert done.stderr.startswith("4 rows: quantization error")
-    done = cleat(*"som map map rows.csv --out /dev/stdout --json".split())
-    assert (done.returncode, done.stdout) == (2, "") and "--json and --out would both" in done.stderr
 
 
 def test_the_null_device_takes_outputs():
