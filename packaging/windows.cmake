@@ -3,7 +3,7 @@
 cmake_path(GET CMAKE_FIND_ROOT_PATH PARENT_PATH gathered)
 
 if(CLEAT_BUILD_COMMAND)
-    set(dlls charset iconv libpng16 vcruntime140 zlib)
+    set(dlls charset iconv libgmp-10 libpng16 SDL2 vcruntime140 zlib)
     list(TRANSFORM dlls REPLACE ".+" "${gathered}/Library/bin/\\0.dll")
     file(COPY ${dlls} DESTINATION "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
     install(TARGETS cleat_command DESTINATION bin)

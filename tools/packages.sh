@@ -39,8 +39,8 @@ fuzz_packages=(
     clang-16 libclang-rt-16-dev
 )
 windows_packages=(
-    dpkg-dev g++-mingw-w64-x86-64-posix googletest wine wine64
-    python3-numpy python3-pil python3-pytest
+    dpkg-dev g++-mingw-w64-x86-64-posix googletest make wine wine64
+    python3-numpy python3-pil python3-pytest xdotool xvfb
 )
 lint_packages=(
     clang-format clang-tidy-22 flake8 mypy shellcheck

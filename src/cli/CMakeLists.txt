@@ -14,6 +14,7 @@ add_executable(cleat_command
     doctor.cpp
     input_options.cpp
     main.cpp
+    mandelbrot.cpp
     manual_page.cpp
     outline.cpp
     picture_options.cpp
@@ -26,6 +27,7 @@ add_executable(cleat_command
 target_link_libraries(cleat_command PRIVATE
     cleat_apps_ants
     cleat_apps_carve
+    cleat_apps_mandelbrot
     cleat_apps_som
     cleat_base
     cleat_cli_values
@@ -49,9 +51,8 @@ if(WIN32)
 endif()
 
 target_sources(cleat_command PRIVATE
-    capture.cpp check.cpp compare.cpp difference_output.cpp explain.cpp mandelbrot.cpp program_options.cpp
-    replay.cpp trace.cpp)
-target_link_libraries(cleat_command PRIVATE cleat_apps_mandelbrot cleat_check_report cleat_replay)
+    capture.cpp check.cpp compare.cpp difference_output.cpp explain.cpp program_options.cpp replay.cpp trace.cpp)
+target_link_libraries(cleat_command PRIVATE cleat_check_report cleat_replay)
 add_dependencies(cleat_command cleat_checker cleat_preload)
 if(TARGET cleat_rewriter)
     add_dependencies(cleat_command cleat_rewriter)

@@ -37,10 +37,6 @@ Action declare_explain(CLI::App& command) {
     return declare_absent(command);
 }
 
-Action declare_mandelbrot(CLI::App& command) {
-    return declare_absent(command);
-}
-
 Action declare_replay(CLI::App& command) {
     return declare_absent(command);
 }

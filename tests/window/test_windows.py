@@ -59,7 +59,7 @@ class User:
 
 @contextlib.contextmanager
 def window_of(display, *arguments):
-    environment = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+    environment = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11,windows"}
     with subprocess.Popen([CLEAT, *map(str, arguments), "--window", "--json"], env=environment, text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
@@ -135,6 +135,7 @@ def test_a_window_answers_during_an_endless_picture(display):
         assert "inside" not in user.quits("q")
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("command", ["ants", "mandelbrot"])
 def test_no_display_is_named(command):
     done = cleat(command, "--window", env={"DISPLAY": "", "SDL_VIDEODRIVER": "x11,offscreen"})
@@ -142,6 +143,7 @@ def test_no_display_is_named(command):
     assert "cannot open a window: there is no display" in done.stderr
 
 
+@pytest.mark.linux
 def test_sdl_is_not_loaded_without_a_window():
     loaded = cleat("mandelbrot", "--size", "8x8", env={"LD_DEBUG": "files"}).stderr
     assert "libpng" in loaded and "libSDL2" not in loaded

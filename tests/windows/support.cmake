@@ -11,6 +11,7 @@ endblock()
 
 # Programs find DLLs along this path, and tests find cleat.exe behind the name that it has on Linux.
 set(CMAKE_CROSSCOMPILING_EMULATOR env "WINEPATH=${PROJECT_BINARY_DIR}/bin" wine)
+file(COPY "${CMAKE_FIND_ROOT_PATH}/bin/libmpfr-6.dll" DESTINATION "${PROJECT_BINARY_DIR}/bin")
 file(COPY "${CMAKE_CURRENT_LIST_DIR}/cleat" DESTINATION "${PROJECT_BINARY_DIR}/bin")
 
 set(only_for_linux

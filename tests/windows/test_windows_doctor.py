@@ -91,7 +91,7 @@ def test_no_loader():
 @pytest.mark.parametrize("words", [
     "check", "check --checks host -- program.exe -x 1", "trace --out t.json program.exe",
     "compare -- program.exe", "capture --kernel k --out folder -- program.exe", "replay folder",
-    "explain -30", "mandelbrot --out a.png", "run k.cl --check"])
+    "explain -30", "run k.cl --check"])
 def test_a_command_that_needs_linux(words):
     done = cleat(*words.split())
     assert (done.returncode, done.stdout) == (1, "") and "needs Linux" in done.stderr

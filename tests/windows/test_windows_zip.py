@@ -5,7 +5,8 @@ import shutil
 import pytest
 from programs import BUILD, CLEAT, output_of
 
-OF_WINDOWS = re.compile(r"(advapi32|kernel32|msvcrt|user32|api-ms-win-crt-.*)\.dll")
+OF_WINDOWS = re.compile(r"(advapi32|gdi32|imm32|kernel32|msvcrt|ole32|oleaut32|shell32|user32|version|winmm"
+                        r"|api-ms-win-crt-.*)\.dll")
 WINE = ("env", "--unset=WINEPATH", "wine")
 
 
@@ -21,7 +22,7 @@ def test_it_has_every_library_that_it_needs(unpacked):
     files = {path.name.lower(): path for path in (unpacked / "bin").iterdir()}
     headers = output_of("x86_64-w64-mingw32-objdump", "--private-headers", *files.values())
     needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)", headers)}
-    assert "libpng16.dll" in needed
+    assert {"libgmp-10.dll", "libpng16.dll"} <= needed and "sdl2.dll" in files
     assert {name for name in needed if not OF_WINDOWS.fullmatch(name)} <= files.keys()
 
 

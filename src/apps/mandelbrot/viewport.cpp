@@ -37,8 +37,8 @@ Viewport Viewport::between(const std::array<mpf_class, 4>& edges, window::Size s
     return {size,
             {(left + right) / 2, coordinate_bits},
             {(bottom + top) / 2, coordinate_bits},
-            mpf_class{(right - left) / size.width}.get_d(),
-            mpf_class{(top - bottom) / size.height}.get_d()};
+            mpf_class{(right - left) / static_cast<double>(size.width)}.get_d(),
+            mpf_class{(top - bottom) / static_cast<double>(size.height)}.get_d()};
 }
 
 std::string Viewport::centre_text() const {

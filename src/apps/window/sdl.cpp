@@ -1,25 +1,28 @@
 #include "apps/window/sdl.hpp"
 
-#include <cleat/error.hpp>
+#include "os/commands/desktop.hpp"
+#include "os/library/shared_library.hpp"
 
-#include <dlfcn.h>
+#include <cleat/error.hpp>
 
 namespace cleat::window {
 namespace {
 
-void* loaded(void* address) {
+void* function_of(const os::SharedLibrary& library, const char* name) {
+    void* const address = library.symbol(name);
     if (address == nullptr) {
-        throw Error{std::string{"cannot open a window: "} + dlerror(),
-                    "install SDL 2.0.10 or later (in Debian, libsdl2-2.0-0), or leave out --window"};
+        const std::string& failure = library.failure();
+        throw Error{"cannot open a window: " + (failure.empty() ? "SDL lacks " + std::string{name} : failure),
+                    std::string{os::how_to_get_sdl} + ", or leave out --window"};
     }
     return address;
 }
 
 Sdl load_sdl() {
-    void* const library = loaded(dlopen("libSDL2-2.0.so.0", RTLD_LAZY));
+    const os::SharedLibrary library{os::sdl_library_name};
     Sdl functions;
 #define CLEAT_SDL_LOAD(name)                                                                                 \
-    functions.name = reinterpret_cast<decltype(Sdl::name)>(loaded(dlsym(library, #name)));
+    functions.name = reinterpret_cast<decltype(Sdl::name)>(function_of(library, #name));
     CLEAT_SDL_FUNCTIONS(CLEAT_SDL_LOAD)
 #undef CLEAT_SDL_LOAD
     return functions;
