@@ -14,6 +14,9 @@ from programs import CLEAT, cleat, cleat_json, run
 WIDTH, HEIGHT = 320, 200
 SIZE = f"{WIDTH}x{HEIGHT}"
 
+# Wine takes seconds to open each window, so the tests of pixels and of the mouse are left to Linux.
+uses_the_screen = pytest.mark.linux
+
 
 @pytest.fixture(scope="module")
 def display():
@@ -75,6 +78,7 @@ MEADOW = ["ants", "--size", "160x100", "--picture-size", SIZE]
 ANTS = [*MEADOW, "--ants", 300]
 
 
+@uses_the_screen
 def test_a_paused_colony_is_the_one_that_runs_without_a_window(display, tmp_path):
     with window_of(display, *ANTS) as user:
         user.does("key bracketright")
@@ -86,6 +90,7 @@ def test_a_paused_colony_is_the_one_that_runs_without_a_window(display, tmp_path
         assert user.quits("q")["state_hash"] == expected["state_hash"]
 
 
+@uses_the_screen
 def test_painting_lands_under_the_pointer_at_any_zoom(display):
     with window_of(display, *MEADOW, "--ants", 1, "--no-pheromones") as user:
         user.does("key space")
@@ -106,6 +111,7 @@ def test_a_window_closes_after_its_steps(display):
     assert cleat_json(*ANTS, "--window", "--steps", 10, env={"DISPLAY": display})["steps"] == 10
 
 
+@uses_the_screen
 def test_panning_and_zooming_end_at_the_picture_of_the_reported_view(display, tmp_path):
     with window_of(display, "mandelbrot", "--size", SIZE, "--center=-1,0", "--width", 3.2,
                    "--out", tmp_path / "m.png") as user:
@@ -118,6 +124,7 @@ def test_panning_and_zooming_end_at_the_picture_of_the_reported_view(display, tm
     assert abs(seen - numpy.asarray(Image.open(tmp_path / "m.png"))).mean() < 0.1
 
 
+@uses_the_screen
 def test_zooming_passes_from_floats_through_doubles_to_perturbation(display):
     with window_of(display, "mandelbrot", "--size", SIZE, "--center=0,1", "--width=1") as user:
         user.does(f"mousemove {WIDTH // 2} {HEIGHT // 2}")
