@@ -4,12 +4,12 @@
 
 namespace cleat::detail {
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw
 ResultMapper::~ResultMapper() {
     finish();
 }
 
-void ResultMapper::finish() {
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw
+void ResultMapper::finish() noexcept {
     if (is_forked()) {
         return;
     }

@@ -33,7 +33,7 @@ public:
     [[nodiscard]] cl_int unmap_released();
 
     /// Also waits for that, and only warns of a failure.
-    void finish();
+    void finish() noexcept;
 
 private:
     struct Released {
