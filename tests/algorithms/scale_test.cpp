@@ -84,6 +84,17 @@ TEST(AlgorithmOutputs, MayGoPastTheCaches) {
     std::vector<float> expected(counted.size());
     std::iota(expected.begin(), expected.end(), 0.0F);
     EXPECT_EQ(queue.download(counted), expected);
+
+    // With no offset, an output starts at a cache line.
+    for (const std::size_t offset : {0U, 1U}) {
+        const View<float> narrow = Buffer<float>{queue, 40'001}.slice(offset, 40'000);
+        const View<std::int64_t> wide = Buffer<std::int64_t>{queue, 40'001}.slice(offset, 40'000);
+        iota(queue, narrow);
+        iota(queue, wide);
+        EXPECT_EQ(queue.download(narrow), expected);
+        EXPECT_TRUE(std::ranges::equal(queue.download(wide), expected, {}, {},
+                                       [](float whole) { return static_cast<std::int64_t>(whole); }));
+    }
 }
 
 TEST(AlgorithmCounts, GoBeyond32Bits) {

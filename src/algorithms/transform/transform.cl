@@ -26,6 +26,41 @@ static void compute_short_tile(Tile tile, __global ELEMENT* output, BOUND_PARAME
     }
 }
 
+#if STREAMING && SERIAL && BATCH == 16
+
+#define BATCH_LINES (BATCH * sizeof(OUTPUT_PACK) / sizeof(uint16))
+
+/// Streams whole cache lines or nothing. Given single elements, a compiler may stream only some of a line,
+/// which takes up to 80 times as long.
+static void store_batch(const OUTPUT_PACK* results, __global OUTPUT_PACK* packs) {
+    union {
+        OUTPUT_PACK results[BATCH];
+        uint16 lines[BATCH_LINES];
+    } batch;
+    UNROLLED for (uint k = 0; k < BATCH; ++k) {
+        batch.results[k] = results[k];
+    }
+    if ((size_t)packs % sizeof(uint16) == 0) {
+        UNROLLED for (uint line = 0; line < BATCH_LINES; ++line) {
+            STORE((__global uint16*)packs + line, batch.lines[line]);
+        }
+    } else {
+        UNROLLED for (uint k = 0; k < BATCH; ++k) {
+            packs[k] = results[k];
+        }
+    }
+}
+
+#else
+
+static void store_batch(const OUTPUT_PACK* results, __global OUTPUT_PACK* packs) {
+    UNROLLED for (uint k = 0; k < BATCH; ++k) {
+        packs[k * GROUP_SIZE] = results[k];
+    }
+}
+
+#endif
+
 static void compute_full_tile(Tile tile, __global OUTPUT_PACK* packs, BOUND_PARAMETERS) {
 #if SERIAL // vectors across batches would gather and scatter
 #pragma clang loop vectorize(disable)
@@ -36,9 +71,7 @@ static void compute_full_tile(Tile tile, __global OUTPUT_PACK* packs, BOUND_PARA
         UNROLLED for (uint k = 0; k < BATCH; ++k) {
             results[k] = evaluate_pack(start + k * GROUP_SIZE, BOUND);
         }
-        UNROLLED for (uint k = 0; k < BATCH; ++k) {
-            STORE(packs + start + k * GROUP_SIZE, results[k]);
-        }
+        store_batch(results, packs + start);
     }
 }
 
