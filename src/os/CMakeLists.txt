@@ -7,6 +7,8 @@ if(CLEAT_BUILD_COMMAND)
         SOURCES commands/${CLEAT_SYSTEM}_files.cpp commands/${CLEAT_SYSTEM}_process.cpp
                 commands/${CLEAT_SYSTEM}_settings.cpp
         USES cleat_os_library)
+    # Apart, so that what opens no window does not name SDL.
+    cleat_module(os/desktop SOURCES desktop/${CLEAT_SYSTEM}.cpp USES cleat_os_library)
     list(APPEND modules cleat_os_commands)
 endif()
 

@@ -1,6 +1,6 @@
 #include "apps/window/sdl.hpp"
 
-#include "os/commands/desktop.hpp"
+#include "os/desktop/desktop.hpp"
 #include "os/library/shared_library.hpp"
 
 #include <cleat/error.hpp>

@@ -1,5 +1,4 @@
 #include "os/commands/conventions.hpp"
-#include "os/commands/desktop.hpp"
 #include "os/commands/linux.hpp"
 
 #include <grp.h>
@@ -9,9 +8,6 @@
 #include <locale>
 
 namespace cleat::os {
-
-const char* const sdl_library_name = "libSDL2-2.0.so.0";
-const char* const how_to_get_sdl = "install SDL 2.0.10 or later (in Debian, libsdl2-2.0-0)";
 
 const bool numpy_long_double_is_double = false;
 

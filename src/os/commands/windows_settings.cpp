@@ -1,5 +1,4 @@
 #include "os/commands/conventions.hpp"
-#include "os/commands/desktop.hpp"
 #include "os/commands/registry.hpp"
 #include "os/library/windows.hpp"
 
@@ -32,9 +31,6 @@ std::vector<std::string> texts_in(std::wstring_view data) {
 }
 
 } // namespace
-
-const char* const sdl_library_name = "SDL2.dll";
-const char* const how_to_get_sdl = "keep the zip's SDL2.dll beside cleat.exe";
 
 const bool numpy_long_double_is_double = true;
 
