@@ -26,13 +26,14 @@ static void compute_short_tile(Tile tile, __global ELEMENT* output, BOUND_PARAME
     }
 }
 
-#if STREAMING && SERIAL && BATCH == 16
-
+#define STREAMS_LINES (STREAMING && SERIAL && BATCH == 16)
 #define BATCH_LINES (BATCH * sizeof(OUTPUT_PACK) / sizeof(uint16))
+
+#if STREAMS_LINES
 
 /// Streams whole cache lines or nothing. Given single elements, a compiler may stream only some of a line,
 /// which takes up to 80 times as long.
-static void store_batch(const OUTPUT_PACK* results, __global OUTPUT_PACK* packs) {
+static void stream_batch(const OUTPUT_PACK* results, __global OUTPUT_PACK* packs) {
     union {
         OUTPUT_PACK results[BATCH];
         uint16 lines[BATCH_LINES];
@@ -51,14 +52,6 @@ static void store_batch(const OUTPUT_PACK* results, __global OUTPUT_PACK* packs)
     }
 }
 
-#else
-
-static void store_batch(const OUTPUT_PACK* results, __global OUTPUT_PACK* packs) {
-    UNROLLED for (uint k = 0; k < BATCH; ++k) {
-        packs[k * GROUP_SIZE] = results[k];
-    }
-}
-
 #endif
 
 static void compute_full_tile(Tile tile, __global OUTPUT_PACK* packs, BOUND_PARAMETERS) {
@@ -71,7 +64,13 @@ static void compute_full_tile(Tile tile, __global OUTPUT_PACK* packs, BOUND_PARA
         UNROLLED for (uint k = 0; k < BATCH; ++k) {
             results[k] = evaluate_pack(start + k * GROUP_SIZE, BOUND);
         }
-        store_batch(results, packs + start);
+#if STREAMS_LINES
+        stream_batch(results, packs + start);
+#else
+        UNROLLED for (uint k = 0; k < BATCH; ++k) {
+            STORE(packs + start + k * GROUP_SIZE, results[k]);
+        }
+#endif
     }
 }
 
