@@ -48,9 +48,9 @@ void OutputFolder::clear(const std::string& first, const std::string& kept) cons
 }
 
 void OutputFolder::make() {
-    const os::FileKind kind = os::kind_of(path_);
-    const bool is_device = kind == os::FileKind::device || kind == os::FileKind::pipe;
     if (const std::error_code failure = make_with_parents(path_)) {
+        const os::FileKind kind = os::kind_of(path_);
+        const bool is_device = kind == os::FileKind::device || kind == os::FileKind::pipe;
         throw Error{ErrorKind::system,
                     fmt::format("cannot make the folder '{}': {}", path_.string(),
                                 is_device ? "that is the name of a device or a pipe" : failure.message()),

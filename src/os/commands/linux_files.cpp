@@ -121,8 +121,8 @@ std::string comparable_name(const fs::path& path) {
 
 std::optional<FileStatus> status_at(const fs::path& path) {
     struct stat status {};
-    const int result =
-        names_standard_output(path) ? fstat(fileno(standard_output()), &status) : stat(path.c_str(), &status);
+    const bool is_set_aside = standard_output() != stdout && names_standard_output(path);
+    const int result = is_set_aside ? fstat(fileno(standard_output()), &status) : stat(path.c_str(), &status);
     return result == 0 ? std::optional{status_in(status)} : std::nullopt;
 }
 
